@@ -1,0 +1,1 @@
+"""Coded texts, real and synthetic."""
