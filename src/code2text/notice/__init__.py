@@ -1,0 +1,1 @@
+"""A nomenclature's notice: its codes, their tree and their explanatory notes."""

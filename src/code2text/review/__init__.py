@@ -1,0 +1,1 @@
+"""A human check of a sample of codes."""
