@@ -1,0 +1,1 @@
+"""NaiveCode2Text: drafts written by an LLM from the notice and a few real examples."""

@@ -1,0 +1,1 @@
+"""Asking a language model for texts: over HTTP or in-process, with every answer saved."""
