@@ -1,0 +1,1 @@
+"""The pipeline: its steps, declared once, and the runner that stores their results."""
