@@ -102,12 +102,17 @@ def _explained(uri: str) -> Iterator[None]:
         raise _s3_failure(uri, error) from None
 
 
+def _reply(error: Exception) -> tuple[int | None, str]:
+    """The HTTP status and the error code behind an exception of s3fs."""
+    reply = getattr(error.__cause__ or error, "response", None) or {}
+    status = reply.get("ResponseMetadata", {}).get("HTTPStatusCode")
+    return status, reply.get("Error", {}).get("Code") or type(error).__name__
+
+
 def _s3_failure(uri: str, error: Exception) -> InputError | ServiceError:
     from botocore import exceptions
 
-    reply = getattr(error.__cause__ or error, "response", None) or {}
-    status = reply.get("ResponseMetadata", {}).get("HTTPStatusCode")
-    cause = reply.get("Error", {}).get("Code") or type(error).__name__
+    status, cause = _reply(error)
     no_keys = (exceptions.NoCredentialsError, exceptions.PartialCredentialsError)
     # An expired token is a 400, and a HEAD request has no body to say more.
     refused = status in (400, 401, 403) and cause not in ("RequestTimeout", "IncompleteBody")
@@ -183,8 +188,10 @@ def create(uri: str, data: bytes) -> bool:
     with _explained(uri):
         try:
             _s3().pipe_file(uri, data, mode="create")
-        except FileExistsError:
-            return False
+        except OSError as error:
+            if _reply(error)[0] in (409, 412):  # another caller is writing it, or has
+                return False
+            raise
     return True
 
 
