@@ -34,6 +34,8 @@ class Step:
     """Its result names the run, so another run cannot reuse it."""
     version: int = 1
     """Raise it when the code changes the result, so that stored results become stale."""
+    check: Callable[[Config], Sequence[str]] = lambda config: ()
+    """What `code2text check` does for it, writing nothing: lines to show, or a Code2TextError."""
     summarise: Callable[["Results"], Sequence[str]] | None = None
     """Its lines in the run's closing summary, from stored results only: aggregates, no text."""
 
