@@ -12,6 +12,8 @@ class EndpointSettings(Protocol):
     @property
     def url(self) -> str | None: ...
     @property
+    def own_url(self) -> str | None: ...
+    @property
     def api_key_env(self) -> str: ...
     @property
     def allow_real_text(self) -> bool: ...
@@ -22,7 +24,7 @@ def guard_real_text(settings: EndpointSettings, section: str, otherwise: str) ->
 
     A loopback address gets no exemption: it is often a tunnel or a proxy to somewhere else.
     """
-    if settings.url is not None and not settings.allow_real_text:
+    if settings.url not in (None, settings.own_url) and not settings.allow_real_text:
         raise InputError(
             f"real text would be sent to the server at {section}.url. If that server may see "
             f"confidential data, set {section}.allow_real_text to true; otherwise {otherwise}"
@@ -38,9 +40,7 @@ class Endpoint:
 
     @classmethod
     def resolve(cls, settings: EndpointSettings, section: str) -> "Endpoint":
-        url = os.path.expandvars(settings.url or "").strip()
-        if url.startswith("$"):
-            raise InputError(f"{section}.url names {url}, which is not set in the environment")
+        url = (settings.url or "").strip()
         try:
             parts = urlsplit(url)
             valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0

@@ -1,8 +1,24 @@
 """The `llm` section."""
 
-from pydantic import Field, JsonValue
+import json
+from contextlib import suppress
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field, JsonValue
 
 from code2text.settings import Section
+
+
+def _typed(value: JsonValue) -> JsonValue:
+    """The config's scalars come as text, and a server wants 0.9 and false."""
+    if isinstance(value, dict):
+        return {key: _typed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_typed(item) for item in value]
+    if isinstance(value, str):
+        with suppress(ValueError):
+            value = json.loads(value)
+    return value
 
 
 class LLMSettings(Section):
@@ -12,7 +28,7 @@ class LLMSettings(Section):
         default=None,
         exclude=True,
         description="Base URL of an OpenAI-compatible server, used as written (`/v1` is never "
-        "added). `$OPENAI_BASE_URL` reads it from that variable. Unset: the model runs locally.",
+        "added). `${OPENAI_BASE_URL}` takes it from there. Unset: the model runs locally.",
     )
     model: str = Field(
         default="HuggingFaceTB/SmolLM2-360M-Instruct",
@@ -28,6 +44,11 @@ class LLMSettings(Section):
         default=False,
         exclude=True,
         description="Whether the server at `url` may see confidential text.",
+    )
+    own_url: str | None = Field(
+        default=None,
+        exclude=True,
+        description="Set by the chart and Compose: the server they run, which may see real text.",
     )
     concurrency: int = Field(
         default=50,
@@ -49,15 +70,13 @@ class LLMSettings(Section):
         default=True,
         description="Send a JSON schema as `response_format`. Turn off if the server refuses it.",
     )
-    extra_body: dict[str, JsonValue] = Field(
+    extra_body: dict[str, Annotated[JsonValue, AfterValidator(_typed)]] = Field(
         default={},
         description="Fields added to each request, such as `top_p` or `chat_template_kwargs`. "
         "`null` removes a field.",
     )
-    device: str | None = Field(
-        default=None,
-        exclude=True,
-        description="Torch device of the local model. Unset: CUDA if there is one, else the CPU.",
+    device: Literal["auto", "cpu", "cuda"] = Field(
+        default="auto", exclude=True, description="Where the local model runs."
     )
     batch_size: int = Field(
         default=64,
