@@ -1,0 +1,1 @@
+"""Texts as vectors: the encoders, their cache, and neighbour search in Qdrant."""

@@ -1,0 +1,1 @@
+"""LabelGuard: the discriminator between human and LLM texts."""
