@@ -69,11 +69,7 @@ def rank_truths(
 
 def _levels(notice: Notice) -> dict[str, dict[str, str]]:
     """Each leaf's node at each level. A leaf that lies above a level stands for itself there."""
-    parents = dict(notice.frame.select("code", "parent").iter_rows())
-    paths = {leaf: [leaf] for leaf in notice.leaves}
-    for path in paths.values():
-        while parents.get(path[0]) in parents:
-            path.insert(0, parents[path[0]])
+    paths = {leaf: [*reversed(notice.ancestors(leaf)), leaf] for leaf in notice.leaves}
     levels = {LEAF: {leaf: leaf for leaf in paths}}
     for depth in range(max(map(len, paths.values())) - 1, 0, -1):
         levels[str(depth)] = {leaf: path[:depth][-1] for leaf, path in paths.items()}
