@@ -17,6 +17,9 @@ class GateSettings(Section):
     passage_words: int = Field(
         8, ge=3, le=50, description="Words in a row, shared with a real text, that make a passage."
     )
+    whole_text_words: int = Field(
+        4, ge=1, description="A rare real text of this many words may not sit inside a draft."
+    )
     rare_below: int = Field(
         5,
         ge=2,

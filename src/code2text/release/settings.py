@@ -15,12 +15,10 @@ class ReleaseSettings(Section):
     keep_runs: int | None = Field(
         None,
         ge=1,
-        exclude=True,
-        description="After a release, remove the finished runs older than this many. Unset: none.",
+        description="Keep this many finished runs, and remove older ones. By default all are kept.",
     )
-    mlflow_uri: str | None = Field(
-        None, exclude=True, description="Log the run's metrics to this MLflow tracking server."
+    pinned_runs: list[str] = Field([], description="Runs that `keep_runs` never removes.")
+    mlflow: bool = Field(
+        False, description="Log the run's metrics to the server named by MLFLOW_TRACKING_URI."
     )
-    mlflow_experiment: str = Field(
-        "code2text", exclude=True, description="The MLflow experiment to log to."
-    )
+    mlflow_experiment: str = Field("code2text", description="The MLflow experiment to log to.")
