@@ -63,7 +63,8 @@ class CleaningSettings(Section):
     """Rules that shape the prompts' examples and LabelGuard's sample, never a classifier's rows."""
 
     truncated_lengths: list[int] = Field(
-        [], description="Drop texts of exactly these lengths: a form cut them. The audit finds them."
+        [],
+        description="Drop texts of exactly these lengths: a form cut them. The audit finds them.",
     )
     digit_run: int | None = Field(
         3, ge=1, description="Drop texts with this many digits in a row, percentages aside."
