@@ -3,6 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Generic, TypeVar
 
 Item = TypeVar("Item")
@@ -17,6 +18,7 @@ class Batcher(Generic[Item, Result]):
     ) -> None:
         self._work = work
         self._capacity = capacity
+        self._thread = ThreadPoolExecutor(1)  # its own, so that it never queues behind other work
         self._waiting: deque[tuple[Item, int, asyncio.Future[Result]]] = deque()
         self._worker: asyncio.Task[None] | None = None
 
@@ -43,7 +45,7 @@ class Batcher(Generic[Item, Result]):
                 futures.append(future)
                 load += size
             try:
-                results = await asyncio.to_thread(self._work, items)
+                results = await asyncio.wrap_future(self._thread.submit(self._work, items))
             except Exception as error:
                 for future in futures:
                     if not future.done():

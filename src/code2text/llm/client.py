@@ -5,7 +5,7 @@ import logging
 import os
 import random
 from collections import Counter
-from collections.abc import AsyncIterator, Awaitable, Iterable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import Protocol, TypeVar
@@ -17,6 +17,7 @@ from code2text.llm.journal import Journal
 from code2text.llm.limit import AdaptiveLimit
 from code2text.llm.request import Answer, Failure, Request
 from code2text.llm.settings import LLMSettings
+from code2text.llm.tasks import gather
 from code2text.progress import Progress
 
 log = logging.getLogger(__name__)
@@ -108,20 +109,8 @@ def guard_llm(settings: LLMSettings) -> None:
     guard_real_text(
         settings,
         "llm",
-        "generate without real examples (generation.examples: 0, with retext and align off)",
+        "generate without real examples (generation.examples: 0; retext.neighbours: 0; align off)",
     )
-
-
-async def gather(work: Iterable[Awaitable[T]]) -> list[T]:
-    """`asyncio.gather`, except that the first error ends the others."""
-    tasks = [asyncio.ensure_future(awaitable) for awaitable in work]
-    try:
-        return await asyncio.gather(*tasks)
-    except BaseException:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
-        raise
 
 
 @asynccontextmanager
@@ -141,6 +130,18 @@ async def open_llm(settings: LLMSettings, journal: str | None = None) -> AsyncIt
     llm.health.check()
     for cause, calls in llm.health.failures.items():
         log.warning("%d calls failed: %s", calls, explain(cause))
+
+
+def run_with_llm(
+    settings: LLMSettings, work: Callable[[LLM], Awaitable[T]], journal: str | None = None
+) -> tuple[T, dict[str, int]]:
+    """From code that is not async: what `work` returns, and the counts of calls and tokens."""
+
+    async def main() -> tuple[T, dict[str, int]]:
+        async with open_llm(settings, journal) as llm:
+            return await work(llm), llm.counts()
+
+    return asyncio.run(main())
 
 
 def _open_model(settings: LLMSettings) -> Model:

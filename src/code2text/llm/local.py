@@ -15,15 +15,19 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
+def require_torch() -> None:
+    if not (find_spec("torch") and find_spec("transformers")):
+        raise InputError(
+            "llm.url is not set and this installation has no torch or transformers to run a "
+            "model locally: set llm.url and llm.model"
+        )
+
+
 class LocalModel:
     """Loaded at the first call, so that a run which the journal answers never imports torch."""
 
     def __init__(self, settings: LLMSettings) -> None:
-        if not (find_spec("torch") and find_spec("transformers")):
-            raise InputError(
-                "llm.url is not set and this installation has no torch or transformers to run a "
-                "model locally: set llm.url and llm.model"
-            )
+        require_torch()
         self._settings = settings
         self._scaffold: Scaffold | None = None
         self._batcher = Batcher(self._answer, capacity=settings.batch_size)

@@ -2,6 +2,7 @@
 
 import re
 from importlib.resources import files
+from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined, TemplateError
 
@@ -42,7 +43,8 @@ class Prompt:
         A language without bundled prompts gets the English ones.
         """
         file = f"{name}.j2"
-        if folder is not None and store.exists(uri := store.join(folder, file)):
+        if folder is not None and file in _templates_in(folder):
+            uri = store.join(folder, file)
             try:
                 return cls(store.read_bytes(uri).decode("utf-8-sig"), uri)
             except UnicodeDecodeError:
@@ -59,3 +61,18 @@ class Prompt:
             raise InputError(f"{self._origin}: {error.message}; it can use {known}") from None
         asked = [{"role": "user", "content": user}]
         return [{"role": "system", "content": system}, *asked] if system else asked
+
+
+def _templates_in(folder: str) -> set[str]:
+    """A misnamed template is an error: the run would silently use the bundled prompt."""
+    found = {name for name in store.list_files(folder) if name.endswith(".j2")}
+    found = {name for name in found if not name.startswith(".")}
+    known = {path.name for path in Path(__file__).parents[1].glob("*/prompts/en/*.j2")}
+    if not found or found - known:
+        problem = (
+            f"{min(found - known)} is not a template's name" if found else "it has no template"
+        )
+        raise InputError(
+            f"generation.templates: in {folder}, {problem}. The names: {', '.join(sorted(known))}"
+        )
+    return found

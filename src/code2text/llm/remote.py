@@ -109,8 +109,6 @@ def _read(request: Request, body: bytes) -> Answer:
         texts = parse_texts(request, message.get("content") or "", reasoning)
     except (ValueError, LookupError, TypeError, AttributeError):
         return Answer(failure=Failure.MALFORMED if body.strip() else Failure.EMPTY)
-    if choice.get("finish_reason") == "length":
-        texts = Failure.CUT
-    if isinstance(texts, Failure):
-        return Answer(failure=texts, prompt_tokens=read, completion_tokens=written)
-    return Answer(texts, prompt_tokens=read, completion_tokens=written)
+    return Answer.of(
+        Failure.CUT if choice.get("finish_reason") == "length" else texts, read, written
+    )

@@ -63,3 +63,9 @@ class Answer:
     prompt_tokens: int = 0
     completion_tokens: int = 0
     retry_after: float = 0
+
+    @classmethod
+    def of(cls, outcome: tuple[str, ...] | Failure, read: int, written: int) -> "Answer":
+        if isinstance(outcome, Failure):
+            return cls((), outcome, read, written)
+        return cls(outcome, None, read, written)

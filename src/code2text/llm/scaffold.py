@@ -1,8 +1,8 @@
 """A small model cannot keep to JSON, so we write the JSON and it only fills in the strings."""
 
-import os
 import random
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any
 
 import torch
@@ -56,13 +56,7 @@ class Scaffold:
         for index in fitting:
             texts = select_texts(requests[index], [slot.text for slot in slots[index]])
             read, written = len(prompts[index]), sum(len(slot.tokens) for slot in slots[index])
-            failed = isinstance(texts, Failure)
-            answers[index] = Answer(
-                () if isinstance(texts, Failure) else texts,
-                Failure.CUT if failed else None,
-                read,
-                written,
-            )
+            answers[index] = Answer.of(texts, read, written)
         return answers
 
     def _encode(self, text: str) -> list[int]:
@@ -87,13 +81,13 @@ class Scaffold:
     def _write(self, prompts: list[list[int]], slots: list[list[_Slot]]) -> None:
         sequence = PackedSequence(self._model)
         root = sequence.fork()
-        shared = os.path.commonprefix(prompts)  # type: ignore[type-var]
+        shared = _common_start(prompts)
         if shared:
             (root,), _ = sequence.extend([root], [shared])
         branches: list[Branch] = []
         for prompt, own in zip(prompts, slots, strict=True):
             # The cues often start alike too; their last token stays, to get each slot's logits.
-            common = os.path.commonprefix([slot.cue[:-1] for slot in own])  # type: ignore[type-var]
+            common = _common_start([slot.cue[:-1] for slot in own])
             stem = sequence.fork(root)
             if rest := [*prompt[len(shared) :], *common]:
                 (stem,), _ = sequence.extend([stem], [rest])
@@ -129,6 +123,11 @@ class Scaffold:
             slot.text = text.partition('"')[0].partition("\n")[0]
         elif max(len(text), depth // 3) > slot.request.max_chars:
             slot.text = ""
+
+
+def _common_start(runs: list[list[int]]) -> list[int]:
+    same = takewhile(lambda tokens: len(set(tokens)) == 1, zip(*runs, strict=False))
+    return [tokens[0] for tokens in same]
 
 
 def _sample(logits: torch.Tensor, slot: _Slot) -> int:
