@@ -1,0 +1,1 @@
+"""Text to code: the report's model, and the best one that trains in minutes on a CPU."""
