@@ -71,6 +71,7 @@ class CachedEncoder:
         """Embed the texts that are missing, and name the files that hold them all."""
         return [self._uri("vectors", name) for name in self._locate(texts)["part"].unique().sort()]
 
+    @cached_property
     def identity(self) -> str:
         """Names the weights behind the vectors: equal only for vectors that may be compared."""
         if self._recorded_probe() is None:

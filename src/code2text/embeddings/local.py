@@ -2,13 +2,13 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 import torch
 import transformers
 from sentence_transformers import SentenceTransformer
 
+from code2text.device import fast_dtype, pick_device
 from code2text.embeddings.encoder import Vectors, unit_rows
 from code2text.embeddings.settings import EmbeddingSettings
 from code2text.errors import InputError
@@ -19,8 +19,8 @@ _BATCH_TOKENS = {"cpu": 1024, "cuda": 16384}
 
 class LocalEncoder:
     def __init__(self, settings: EmbeddingSettings) -> None:
-        device = _device(settings.device)
-        self._batch_tokens = _BATCH_TOKENS[device]
+        device = pick_device(settings.device, "embeddings.device")
+        self._batch_tokens = _BATCH_TOKENS[device.type]
         self._model = _load(settings.model, device)
         self._lock = threading.Lock()  # a tokenizer cannot be shared between threads
 
@@ -49,27 +49,14 @@ class LocalEncoder:
         yield batch
 
 
-def _device(wanted: str) -> str:
-    if wanted == "cuda" and not torch.cuda.is_available():
-        raise InputError("embeddings.device is cuda, but PyTorch sees no GPU: set it to auto")
-    return "cuda" if wanted != "cpu" and torch.cuda.is_available() else "cpu"
-
-
-def _has_bf16(device: str) -> bool:
-    """Emulated bf16 is slower than float32, so only the real instructions count."""
-    if device == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return bool(torch.cpu._is_avx512_bf16_supported())
-
-
-def _load(name: str, device: str) -> SentenceTransformer:
+def _load(name: str, device: torch.device) -> SentenceTransformer:
     transformers.logging.disable_progress_bar()
-    options: dict[str, Any] = {"dtype": torch.bfloat16 if _has_bf16(device) else torch.float32}
+    options = {"dtype": fast_dtype(device)}
     # The copy on disk comes first: asking the hub costs seconds, and hangs without a network.
     for on_disk in (True, False):
         try:
             return SentenceTransformer(
-                name, device=device, model_kwargs=options, local_files_only=on_disk
+                name, device=device.type, model_kwargs=options, local_files_only=on_disk
             )
         except (OSError, ValueError) as error:
             failure = error

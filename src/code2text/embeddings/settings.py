@@ -21,6 +21,11 @@ class EmbeddingSettings(Section):
     allow_real_text: bool = Field(
         False, exclude=True, description="Let the endpoint at `url` see real texts."
     )
+    own_url: str | None = Field(
+        None,
+        exclude=True,
+        description="Set by the deployment to its own endpoint, which may see real texts.",
+    )
     api_key_env: str = Field(
         "EMBEDDINGS_API_KEY",
         exclude=True,

@@ -10,11 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Indel
 from rapidfuzz.process import cdist
 from sklearn.metrics import roc_auc_score
 
 from code2text.embeddings.encoder import Encoder
+from code2text.gates.copies import CopyIndex
 from code2text.style.samples import shuffled
 from code2text.text import fold
 
@@ -41,6 +42,33 @@ class ClosestRecord:
     held_out: dict[str, float]
 
 
+def occurring_once(
+    train: pl.DataFrame, held_out: pl.DataFrame
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The rows of each set whose text occurs once in both together. Give rows with their repeats.
+
+    A text on both sides is neither seen nor unseen. Dropping only those would leave more common
+    phrases on the larger side, and any generator comes close to common phrases. Under a random
+    split, the side of a text that occurs once says nothing about the text.
+    """
+    texts = pl.concat([train.select("text"), held_out.select("text")])
+    once = texts.lazy().select(_FOLDED).collect().to_series().is_unique()
+    return train.filter(once[: len(train)]), held_out.filter(once[len(train) :])
+
+
+def index_texts(rows: pl.DataFrame) -> CopyIndex:
+    return CopyIndex.build(rows.select(_FOLDED.unique()).to_series())
+
+
+def copy_rates(rows: pl.DataFrame, real: CopyIndex, similarity: float = NEAR) -> dict[str, float]:
+    """The shares of `rows` that equal a real text once folded, and that equal or nearly do."""
+    folded = rows.select(_FOLDED.fill_null("")).to_series()
+    return {
+        "exact": float(folded.is_in(real.texts.implode()).to_numpy().mean()),
+        "near": float(real.near(folded, similarity).mean()),
+    }
+
+
 def membership_inference(
     train: pl.DataFrame,
     held_out: pl.DataFrame,
@@ -51,17 +79,12 @@ def membership_inference(
 ) -> Membership | None:
     """Guess that a real text was in training from its closest synthetic text of the same code.
 
-    Closeness is edit similarity, or the cosine if there is an encoder. Only texts that occur once
-    in both sets together are tried. A text on both sides has no true answer; and dropping just
-    those would leave more common phrases among the members, which any generator comes close to.
+    Closeness is the gates' edit similarity, or the cosine if there is an encoder.
     """
-    pooled = pl.concat(
-        rows.select("code", "text", member=pl.lit(member))
-        for rows, member in ((train, True), (held_out, False))
+    members, others = (
+        shuffled(rows.join(synthetic, on="code", how="semi"), seed).head(size)
+        for rows in occurring_once(train, held_out)
     )
-    once = pooled.filter(_FOLDED.is_unique(), pl.col("code").is_in(synthetic["code"].implode()))
-    members = shuffled(once.filter("member"), seed).head(size)
-    others = shuffled(once.filter(~pl.col("member")), seed).head(size)
     m, n = len(members), len(others)
     if not m or not n:
         return None
@@ -121,7 +144,7 @@ def _closest(
         if encoder:
             similarity = vectors[asked] @ vectors[known].T
         else:
-            scorer = Levenshtein.normalized_similarity
+            scorer = Indel.normalized_similarity
             similarity = cdist(folded[asked].to_list(), folded[known].to_list(), scorer=scorer)
         best[asked] = similarity.max(axis=1)
     return best

@@ -1,5 +1,7 @@
 """Seeded samples of coded texts that do not depend on the order of the rows."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import polars as pl
 
@@ -15,14 +17,36 @@ def distinct(rows: pl.DataFrame, seed: int) -> pl.DataFrame:
     return pairs.with_columns(rank=pl.int_range(pl.len()).over("code"))
 
 
-def matched(real: pl.DataFrame, synthetic: pl.DataFrame, per_code: int, seed: int) -> pl.DataFrame:
-    """As many distinct real as synthetic texts of each code: `code, text, synthetic`."""
+def paired(real: pl.DataFrame, synthetic: pl.DataFrame, seed: int) -> pl.DataFrame:
+    """Distinct texts of the same code, two by two: `code, rank, text, text_right`."""
     pairs = distinct(real, seed).join(distinct(synthetic, seed + 1), on=["code", "rank"])
-    pairs = pairs.filter(pl.col("rank") < per_code).sort("code", "rank")
+    return pairs.sort("code", "rank")
+
+
+def stacked(pairs: pl.DataFrame) -> pl.DataFrame:
+    """One row per text of the pairs: `code, text, synthetic`."""
     return pl.concat(
         pairs.select("code", text=column, synthetic=pl.lit(is_synthetic))
         for column, is_synthetic in (("text", False), ("text_right", True))
     )
+
+
+def matched(real: pl.DataFrame, synthetic: pl.DataFrame, per_code: int, seed: int) -> pl.DataFrame:
+    """As many distinct real as synthetic texts of each code, and at most `per_code`."""
+    return stacked(paired(real, synthetic, seed).filter(pl.col("rank") < per_code))
+
+
+def equal_sizes(sets: Mapping[str, pl.DataFrame], per_code: int, seed: int) -> dict[str, list[str]]:
+    """Distinct texts of each set: the same number of each code in all, and at most `per_code`."""
+    ranked = {name: distinct(rows, seed) for name, rows in sets.items()}
+    slots = pl.concat(rows.select("code", "rank") for rows in ranked.values())
+    shared = slots.filter(pl.len().over("code", "rank") == len(sets), pl.col("rank") < per_code)
+    return {
+        name: rows.join(shared, on=["code", "rank"], how="semi", maintain_order="left")[
+            "text"
+        ].to_list()
+        for name, rows in ranked.items()
+    }
 
 
 def halves(rows: pl.DataFrame, seed: int) -> tuple[pl.DataFrame, pl.DataFrame]:
