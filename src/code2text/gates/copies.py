@@ -1,139 +1,132 @@
 """Exact search for the texts that are within an edit similarity of some real text.
 
 Similarity is the Indel ratio, 2 * LCS / (n + m). It is never below the Levenshtein similarity,
-1 - distance / max(n, m), so a text that passes here passes under both definitions.
+1 - distance / max(n, m), so a text that passes here passes under both definitions. Bounds that
+can only overstate it discard nearly all pairs, and RapidFuzz judges the rest.
 """
 
 import os
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
-# Under this many real texts, comparing every pair costs less than compiling the scan.
-SCAN_FROM = 50_000
+# From this many real texts, or pairs, compiling the scan (2 s) pays for itself.
+COMPILE_FROM_TEXTS = 200_000
+COMPILE_FROM_PAIRS = 2_000_000_000
+BUCKETS = 32
 # Rounding must not let through a text that sits exactly on the threshold.
 _SLACK = 1e-7
-_BUCKETS = 32
 # A Johnson counter: each step, 15 to 0 included, changes one bit.
 _COUNTER = np.array(
     [(1 << n) - 1 for n in range(8)] + [255 << n & 255 for n in range(8)], dtype=np.uint8
 )
-_BATCH = 128
-_FIRST_TRIES = 4
+_BATCH = 256
+_CHUNK = 2048  # texts whose temporary arrays fit in the cache
 
 
-def signatures(texts: pl.Series) -> NDArray[np.uint64]:
-    """256 bits per text, shape (4, texts): its character counts, in 32 buckets of one byte.
+class Sketches(NamedTuple):
+    """Texts, shortest first, with each character reduced to one of 32 buckets."""
 
-    Inserting or deleting a character changes one bit, so the Hamming distance between two
-    signatures never exceeds the Indel distance between the texts.
-    """
-    result = np.empty((_BUCKETS // 8, len(texts)), dtype=np.uint64)
-    for start in range(0, len(texts), 2048):
-        part = texts.slice(start, 2048).to_list()
-        points = np.frombuffer("".join(part).encode("utf-32-le"), dtype=np.int32)
-        cells = np.repeat(np.arange(len(part)) * _BUCKETS, [len(text) for text in part])
-        cells += points & (_BUCKETS - 1)
-        counts = np.bincount(cells, minlength=len(part) * _BUCKETS)
-        bits = _COUNTER[counts & 15].view(np.uint64).reshape(len(part), -1)
-        result[:, start : start + len(part)] = bits.T
-    return result
+    buckets: NDArray[np.uint8]  # all the texts, end to end
+    offsets: NDArray[np.int64]
+    lengths: NDArray[np.int64]
+    signatures: NDArray[np.uint64]
+    """Shape (4, texts): a byte per bucket counts its characters. An insertion or a deletion
+    changes one bit, so the Hamming distance never exceeds the Indel distance."""
+
+
+def sketch(texts: pl.Series) -> Sketches:
+    lengths = texts.str.len_chars().to_numpy().astype(np.int64)
+    offsets = lengths.cumsum() - lengths
+    buckets = np.empty(lengths.sum(), dtype=np.uint8)
+    signatures = np.empty((BUCKETS // 8, len(texts)), dtype=np.uint64)
+    for start in range(0, len(texts), _CHUNK):
+        sizes = lengths[start : start + _CHUNK]
+        encoded = texts.slice(start, _CHUNK).str.join("").item().encode("utf-32-le")
+        part = np.frombuffer(encoded, dtype=np.int32) & (BUCKETS - 1)
+        buckets[offsets[start] : offsets[start] + len(part)] = part
+        cells = np.repeat(np.arange(len(sizes)) * BUCKETS, sizes) + part
+        counts = np.bincount(cells, minlength=len(sizes) * BUCKETS)
+        bits = _COUNTER[counts & 15].view(np.uint64).reshape(len(sizes), -1)
+        signatures[:, start : start + _CHUNK] = bits.T
+    return Sketches(buckets, offsets, lengths, signatures)
 
 
 @dataclass(frozen=True)
 class CopyIndex:
     texts: pl.Series  # folded, shortest first
-    signatures: NDArray[np.uint64]
 
     @classmethod
     def build(cls, folded: pl.Series) -> Self:
-        texts = folded.gather(np.argsort(folded.str.len_chars().to_numpy(), kind="stable"))
-        return cls(texts, signatures(texts))
+        return cls(folded.gather(_by_length(folded)))
+
+    @cached_property
+    def _sketches(self) -> Sketches:
+        return sketch(self.texts)
 
     def near(self, folded: pl.Series, similarity: float) -> NDArray[np.bool_]:
         """Whether each text is at least this similar to a real one."""
         similarity -= _SLACK
-        search = self._compare_all if len(self.texts) < SCAN_FROM else self._scan
-        batches = list(_same_length(folded))
+        real, size = self._sketches, len(self.texts)
+        find_pairs = close_pairs
+        if size >= COMPILE_FROM_TEXTS or size * len(folded) >= COMPILE_FROM_PAIRS:
+            from code2text.gates import scan
 
-        def run(batch: tuple[int, NDArray[np.intp]]) -> NDArray[np.intp]:
-            length, rows = batch
+            find_pairs = scan.close_pairs
+        found = np.zeros(len(folded), dtype=bool)
+
+        def search(rows: NDArray[np.intp]) -> None:
+            texts = folded.gather(rows)
+            queries = sketch(texts)
             # Texts whose lengths differ by more than this ratio cannot be similar enough.
             ratio = similarity / (2 - similarity)
-            bounds = [int(np.ceil(length * ratio)), int(length / ratio) + 1]
-            start, stop = self._lengths.searchsorted(np.array(bounds, dtype=np.int64)).tolist()
-            return rows[search(folded.gather(rows), start, stop, similarity)]
+            starts = real.lengths.searchsorted(np.ceil(queries.lengths * ratio).astype(np.int64))
+            stops = real.lengths.searchsorted((queries.lengths / ratio).astype(np.int64), "right")
+            pairs = find_pairs(queries, real, starts, stops, 1 - similarity)
+            query, other = np.divmod(pairs, size)
+            if len(pairs):
+                scores = process.cpdist(
+                    texts.gather(query).to_list(),
+                    self.texts.gather(other).to_list(),
+                    scorer=fuzz.ratio,
+                    score_cutoff=100 * similarity,
+                )
+                found[rows[query[scores > 0]]] = True
 
-        found = np.zeros(len(folded), dtype=bool)
+        order = _by_length(folded)
+        batches = [order[start : start + _BATCH] for start in range(0, len(order), _BATCH)]
         with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
-            for rows in (pool.map if len(folded) > _BATCH else map)(run, batches):
-                found[rows] = True
-        return found
-
-    @cached_property
-    def _lengths(self) -> NDArray[np.int64]:
-        return self.texts.str.len_chars().to_numpy().astype(np.int64)
-
-    @cached_property
-    def _strings(self) -> list[str]:
-        return self.texts.to_list()
-
-    def _compare_all(
-        self, texts: pl.Series, start: int, stop: int, similarity: float
-    ) -> NDArray[np.bool_]:
-        scores = process.cdist(
-            texts.to_list(),
-            self._strings[start:stop],
-            scorer=fuzz.ratio,
-            score_cutoff=100 * similarity,
-            dtype=np.uint8,
-        )
-        return np.asarray(scores.any(axis=1))
-
-    def _scan(
-        self, texts: pl.Series, start: int, stop: int, similarity: float
-    ) -> NDArray[np.bool_]:
-        """Compare only the pairs whose signatures are close enough."""
-        from code2text.gates.scan import close_pairs
-
-        strings = np.array(texts.to_list(), dtype=object)
-        pairs = close_pairs(
-            signatures(texts),
-            self.signatures,
-            self._lengths,
-            len(strings[0]),
-            start,
-            stop,
-            1 - similarity,
-        )
-        pairs.sort()
-        rank = np.arange(len(pairs)) - pairs.searchsorted(pairs >> 48 << 48)
-        found = np.zeros(len(texts), dtype=bool)
-        # A copy of boilerplate has thousands of candidates, and its closest ones settle it.
-        for turn in (pairs[rank < _FIRST_TRIES], pairs[rank >= _FIRST_TRIES]):
-            open_pairs = turn[~found[turn >> 48]]
-            rows, real = open_pairs >> 48, open_pairs & 0xFFFFFFFF
-            scores = process.cpdist(
-                strings[rows],
-                self.texts.gather(real).to_list(),
-                scorer=fuzz.ratio,
-                score_cutoff=100 * similarity,
-            )
-            found[rows[scores > 0]] = True
+            threaded = find_pairs is not close_pairs and len(batches) > 1
+            list((pool.map if threaded else map)(search, batches))
         return found
 
 
-def _same_length(texts: pl.Series) -> Iterator[tuple[int, NDArray[np.intp]]]:
-    """Batches of rows that share a length, and so the range of real texts to search."""
-    lengths = texts.str.len_chars().to_numpy()
-    for length in np.unique(lengths).tolist():
-        rows = np.flatnonzero(lengths == length)
-        for start in range(0, len(rows), _BATCH):
-            yield length, rows[start : start + _BATCH]
+def close_pairs(
+    queries: Sketches,
+    real: Sketches,
+    starts: NDArray[np.intp],
+    stops: NDArray[np.intp],
+    edit_share: float,
+) -> NDArray[np.int64]:
+    """Every pair that may differ by at most `edit_share` of its two lengths.
+
+    A query is compared with the real texts from its start to its stop. A pair is numbered
+    query * real texts + real text.
+    """
+    pairs = []
+    for query, (start, stop) in enumerate(zip(starts.tolist(), stops.tolist(), strict=True)):
+        differences = real.signatures[:, start:stop] ^ queries.signatures[:, query, None]
+        bits = np.bitwise_count(differences).sum(axis=0, dtype=np.uint16)
+        close = bits <= (real.lengths[start:stop] + queries.lengths[query]) * edit_share
+        pairs.append(close.nonzero()[0] + (query * len(real.lengths) + start))
+    return np.concatenate(pairs)
+
+
+def _by_length(texts: pl.Series) -> NDArray[np.intp]:
+    return np.argsort(texts.str.len_chars().to_numpy(), kind="stable")

@@ -79,11 +79,9 @@ class RealIndex:
         return passage, name
 
     def to_files(self) -> dict[str, bytes]:
-        arrays = {name: getattr(self, name) for name in _TABLES}
-        arrays["signatures"] = self.copies.signatures
         files = {"index.json": json.dumps({"format_version": FORMAT_VERSION}).encode()}
-        for name, array in arrays.items():
-            np.save(buffer := io.BytesIO(), array, allow_pickle=False)
+        for name in _TABLES:
+            np.save(buffer := io.BytesIO(), getattr(self, name), allow_pickle=False)
             files[f"{name}.npy"] = buffer.getvalue()
         files["texts.parquet"] = parquet_bytes(self.copies.texts.to_frame("text"))
         files["vocabulary.parquet"] = parquet_bytes(self.vocabulary)
@@ -103,7 +101,7 @@ class RealIndex:
 
         texts = pl.read_parquet(files["texts.parquet"]).to_series().rechunk()
         return cls(
-            copies=CopyIndex(texts, array("signatures")),
+            copies=CopyIndex(texts),
             vocabulary=pl.read_parquet(files["vocabulary.parquet"]),
             **{name: array(name) for name in _TABLES},
         )

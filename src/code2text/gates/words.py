@@ -30,9 +30,11 @@ def tally(hashes: Hashes, table: Hashes) -> NDArray[np.intp]:
 
 def among(hashes: Hashes, table: Hashes) -> NDArray[np.bool_]:
     """Whether each hash occurs in a sorted table."""
-    if not len(table):
-        return np.zeros(len(hashes), dtype=bool)
-    return np.asarray(table.take(table.searchsorted(hashes), mode="clip") == hashes)
+    found = np.zeros(len(hashes), dtype=bool)
+    if len(table):
+        order = hashes.argsort()  # searches in order stay in the cache
+        found[order] = table.take(table.searchsorted(hashes[order]), mode="clip") == hashes[order]
+    return found
 
 
 @dataclass(frozen=True)
