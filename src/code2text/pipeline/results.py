@@ -19,6 +19,8 @@ class Results:
 
     def __init__(self, ledger: Ledger, readable: Collection[str] | None = None) -> None:
         self.config = ledger.config
+        self.cache_folder = store.join(ledger.private, "_cache")
+        """Shared by all the runs of the store."""
         self._ledger = ledger
         self._readable = readable
 

@@ -24,8 +24,6 @@ class Task(Results):
         self.folder = ledger.shard_folder(step, shard)
         self.journal_folder = store.join(ledger.folder, "_journal", step.name)
         """Work in progress, shared by the step's shards and kept from one attempt to the next."""
-        self.cache_folder = store.join(ledger.private, "_cache")
-        """Shared by all the runs of the store."""
         self.files: dict[str, StoredFile] = {}
         self.elsewhere: dict[str, int] = {}
         self.recorded: dict[str, Any] = {}
