@@ -25,8 +25,7 @@ class Drafter:
 
     def request(
         self, quota: Quota, number: int, count: int, instructions: Sequence[str] = ()
-    ) -> tuple[Request, list[str]]:
-        """Also returns the real examples that the prompt shows."""
+    ) -> Request:
         settings, context = self.settings, quota.context
         seed = stable_seed(self.seed, context.code, number)
         rng = random.Random(seed)
@@ -42,15 +41,15 @@ class Drafter:
             max_chars=settings.max_chars,
             language=self.language,
         )
-        request = Request(
+        return Request(
             messages=messages,
             count=count,
             seed=seed,
+            examples=tuple(examples),
             holds_real_text=bool(examples),
             temperature=settings.temperature,
             max_chars=settings.max_chars,
         )
-        return request, examples
 
     def _items(self, quota: Quota, number: int, rng: random.Random) -> list[Item]:
         code, items = quota.context.code, quota.context.items

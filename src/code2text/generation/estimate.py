@@ -29,7 +29,7 @@ class Estimate:
 def first_round(quotas: Sequence[Quota], drafter: Drafter, per_call: int) -> Estimate:
     """From one rendered prompt per code, which also tries the template."""
     calls = [math.ceil(quota.texts / per_call) for quota in quotas]
-    requests = (drafter.request(quota, 0, per_call)[0] for quota in quotas)
+    requests = (drafter.request(quota, 0, per_call) for quota in quotas)
     sizes = [sum(len(m["content"].encode()) for m in request.messages) for request in requests]
     tokens = sum(calls) * fmean(sizes, calls) / _BYTES_PER_TOKEN
     return Estimate(sum(quota.texts for quota in quotas), sum(calls), int(round(tokens, -2)))

@@ -100,9 +100,8 @@ class _Run:
     async def _send(self) -> None:
         while True:
             call = await self._to_send.get()
-            request, call.examples = self._drafter.request(
-                call.tally.quota, call.number, call.count
-            )
+            request = self._drafter.request(call.tally.quota, call.number, call.count)
+            call.examples = list(request.examples)
             call.texts = (await self._llm.ask(request)).texts
             call.answered.set()
 

@@ -55,7 +55,7 @@ class PackedSequence:
             input_ids=torch.tensor([[token for run in tokens for token in run]], device=device),
             position_ids=torch.tensor([positions], device=device),
             attention_mask=mask[None, None].to(device),
-            past_key_values=self._cache,
+            cache=self._cache,
             logits_to_keep=(sizes.cumsum(0) - 1).to(device),
         )
         return grown, output.logits[0].float().cpu()

@@ -7,7 +7,7 @@ from code2text.llm.request import Request
 from code2text.llm.settings import LLMSettings
 
 _QUESTION = Request(
-    messages=[{"role": "user", "content": 'Name two colours, in JSON: {"texts": ["...", "..."]}'}],
+    messages=[{"role": "user", "content": 'List two colours in JSON, under the key "texts".'}],
     count=2,
     seed=0,
     holds_real_text=False,

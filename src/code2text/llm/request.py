@@ -18,6 +18,8 @@ class Request:
     temperature: float = 1.0
     max_chars: int = 200
     """The local model gives up on a longer text. A server only knows what the prompt says."""
+    examples: tuple[str, ...] = ()
+    """Texts listed in the prompt for the answer to resemble. The local model goes on from them."""
     questions: tuple[str, ...] = ()
     """Texts listed in the prompt that each get one answer, in order. Another count then fails."""
     choices: tuple[str, ...] = ()

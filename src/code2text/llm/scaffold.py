@@ -1,6 +1,7 @@
 """A small model cannot keep to JSON, so we write the JSON and it only fills in the strings."""
 
 import random
+import re
 from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any
@@ -16,7 +17,9 @@ from code2text.llm.packing import Branch, PackedSequence
 from code2text.llm.parsing import select_texts
 from code2text.llm.request import Answer, Failure, Request
 
+_NO_START = re.compile(r"[ -/:-@\[-`{-~]")  # a space or ASCII punctuation
 _TOP_K = 40
+_REPEAT_PENALTY = 2.0  # Logits. Strings are written side by side, and would all start alike.
 _MIN_P = 0.05  # Of the likeliest token: below it, a small model mostly writes noise.
 
 
@@ -28,6 +31,8 @@ class _Slot:
     cue: list[int]
     choices: dict[tuple[int, ...], str]
     rng: random.Random
+    starts: list[int]
+    """First tokens to steer away from. The slots of a list share it."""
     tokens: list[int] = field(default_factory=list)
     text: str | None = None
 
@@ -40,7 +45,9 @@ class Scaffold:
         closing = {token for token, piece in enumerate(pieces) if '"' in piece or "\n" in piece}
         self._closing = closing | set(self._tokenizer.all_special_ids)
         self._never = torch.tensor([token for token, piece in enumerate(pieces) if "\\" in piece])
-        self._never_first = torch.tensor(sorted(self._closing))
+        self._never_first = torch.tensor(
+            sorted(self._closing | {n for n, piece in enumerate(pieces) if _NO_START.match(piece)})
+        )
 
     def answer(self, requests: list[Request]) -> list[Answer]:
         prompts = [self._prompt(request) for request in requests]
@@ -69,12 +76,21 @@ class Scaffold:
         return self._encode(chat)
 
     def _slots(self, request: Request) -> list[_Slot]:
-        # Each question is recalled just before its answer: a small model loses count in a list.
-        cues = [f'"{question}" -> "' for question in request.questions]
+        if request.questions:
+            # Each is recalled just before its answer: a small model loses count in a list.
+            cues = [
+                (self._encode(f'"{question}" -> "'), self._encode(question)[:1])
+                for question in request.questions
+            ]
+        else:
+            # Asked to imitate examples, it copies them; told that it wrote them, it adds one.
+            opening = "".join(['{"texts": [', *(f'"{text}", ' for text in request.examples), '"'])
+            starts = [token for text in request.examples for token in self._encode(text)[:1]]
+            cues = [(self._encode(opening), starts)] * request.count
         choices = {(*self._encode(c), *self._encode('"')): c for c in request.choices}
         return [
-            _Slot(request, self._encode(cue), choices, random.Random(stable_seed(request.seed, n)))
-            for n, cue in enumerate(cues or ['{"texts": ["'] * request.count)
+            _Slot(request, cue, choices, random.Random(stable_seed(request.seed, n)), starts)
+            for n, (cue, starts) in enumerate(cues)
         ]
 
     @torch.inference_mode()
@@ -117,7 +133,11 @@ class Scaffold:
             return
         if not depth:
             logits[self._never_first] = -torch.inf
+            for start in slot.starts:
+                logits[start] -= _REPEAT_PENALTY
         slot.tokens.append(token := _sample(logits, slot))
+        if not depth:
+            slot.starts.append(token)
         text = self._tokenizer.decode(slot.tokens, skip_special_tokens=True)
         if token in self._closing:
             slot.text = text.partition('"')[0].partition("\n")[0]

@@ -25,7 +25,7 @@ def preview_naive(config: Config, code: str) -> Iterator[str]:
 
     drafter = load_drafter(config)
     task, quota = _prepare(config, "generate", code, config.generation.texts_per_call)
-    yield from _prompt(drafter.request(quota, 0, quota.texts)[0])
+    yield from _prompt(drafter.request(quota, 0, quota.texts))
     drafter.settings = drafter.settings.model_copy(update={"budget": 1.0})
     drafts, _ = run_with_llm(
         config.llm, lambda llm: generate([quota], drafter, load_gates(task), llm)

@@ -50,8 +50,8 @@ class Actor:
         }
 
     def _draft(self, state: Dialogue, number: int, count: int) -> _Order:
-        request, examples = self._drafter.request(state.quota, number, count, state.instructions)
-        return _Order(request, [(examples, None)] * count)
+        request = self._drafter.request(state.quota, number, count, state.instructions)
+        return _Order(request, [(list(request.examples), None)] * count)
 
     def _restyle(self, state: Dialogue, sources: list[Attempt]) -> _Order:
         drafts, drafter = [source.text for source in sources], self._drafter
