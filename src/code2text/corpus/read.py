@@ -13,7 +13,6 @@ from code2text.notice.model import Notice
 from code2text.tables.columns import CODE_NAMES, TEXT_NAMES, Column, match_columns, missing_column
 from code2text.tables.layout import ROW, UNNAMED
 from code2text.tables.read import read_table
-from code2text.tables.settings import TableSettings
 
 MAX_TEXT_CHARACTERS = 10_000
 _SAMPLE_ROWS = 2_000
@@ -66,11 +65,11 @@ def read_coded(
     return coded
 
 
-def read_drafts(uri: str, notice: Notice, settings: TableSettings | None = None) -> pl.DataFrame:
+def read_drafts(uri: str, notice: Notice, settings: RealSettings | None = None) -> pl.DataFrame:
     """Any generator's file, in the corpus schema. Bad rows stay in, for the gates to count."""
     columns = [Column("code", CODE_NAMES), Column("text", TEXT_NAMES)]
-    table = read_table(uri, settings, columns)
-    found = _find_columns(table, columns, notice, uri, "leave it alone beside the other one")
+    table = read_table(uri, settings and settings.without_layout(), columns)
+    found = _find_columns(table, columns, notice, uri, "keep only the codes and the texts")
     codes = table[found["code"]].cast(pl.String)
     defaults = {"method": "external", "model": "unknown", "prompt_version": "unknown", "round": 0}
     named = match_columns(table.columns, [Column(k, (k.replace("_", ""),)) for k in defaults], uri)

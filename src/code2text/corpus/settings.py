@@ -1,11 +1,27 @@
 """Where the real data is, how to split it, and which rows may serve as examples."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from code2text.settings import InputPath, Section
 from code2text.tables.settings import TableSettings
+
+
+def _valid_patterns(patterns: list[str]) -> list[str]:
+    for number, pattern in enumerate(patterns, 1):
+        import polars as pl  # its engine runs them, and refuses some that `re` accepts
+
+        try:
+            pl.Series([""]).str.contains(pattern)
+        except pl.exceptions.PolarsError:
+            raise ValueError(
+                f"pattern {number} is not a regular expression (look-around is not supported)"
+            ) from None
+    return patterns
+
+
+Patterns = Annotated[list[str], AfterValidator(_valid_patterns)]
 
 
 class RealColumns(Section):
@@ -58,6 +74,10 @@ class RealSettings(TableSettings):
             raise ValueError(f"a split by {self.split.by} needs real.columns.{self.split.by}")
         return self
 
+    def without_layout(self) -> Self:
+        """For a file that is not the real data: its encoding, but not its sheet and columns."""
+        return self.model_copy(update={"sheet": None, "columns": RealColumns()})
+
 
 class CleaningSettings(Section):
     """Rules that shape the prompts' examples and LabelGuard's sample, never a classifier's rows."""
@@ -69,23 +89,9 @@ class CleaningSettings(Section):
     digit_run: int | None = Field(
         3, ge=1, description="Drop texts with this many digits in a row, percentages aside."
     )
-    drop_patterns: list[str] = Field(
+    drop_patterns: Patterns = Field(
         [], description="Drop texts that match one of these regular expressions, in any case."
     )
-    strip_patterns: list[str] = Field(
+    strip_patterns: Patterns = Field(
         [], description="Remove what matches these regular expressions, in any case."
     )
-
-    @field_validator("drop_patterns", "strip_patterns")
-    @classmethod
-    def _valid_patterns(cls, patterns: list[str]) -> list[str]:
-        for number, pattern in enumerate(patterns, 1):
-            import polars as pl  # its engine runs them, and refuses some that `re` accepts
-
-            try:
-                pl.Series([""]).str.contains(pattern)
-            except pl.exceptions.PolarsError:
-                raise ValueError(
-                    f"pattern {number} is not a regular expression (look-around is not supported)"
-                ) from None
-        return patterns

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from code2text.notice.codes import code_key, unique_index
 
-_TOKEN = re.compile(r"[0-9A-Za-z]+(?:[.\-][0-9A-Za-z]+)*(?: [A-Z](?!\w|['’]))?")
+_TOKEN = re.compile(r"[0-9A-Za-z]+(?:[.\-][0-9A-Za-z]+)*(?:(?<=\d) [A-Z](?!\w|['’]))?")
 _RANGE = re.compile(r"\s*(?:[-–—~]|to|through|à|a|al|au|bis|tot|até|до)\s*")
 _AND = re.compile(r"\s*(?:[,;/]|,? ?(?:and|or|et|ou|und|oder|y|e|o|en|и))\s*")
 _LEVEL = re.compile(
@@ -35,7 +35,7 @@ class Citations:
             announced = ranged or bool(last and _AND.fullmatch(gap)) or bool(_LEVEL.search(before))
             announced = announced or bool(_SEE.search(before))
             # "10 people" and "3.5 tonnes" are quantities, and "vitamin A" is no section.
-            closes = re.match(r"\s*(?:$|[.,;()）。，])", note[end:]) and len(word) > 2
+            closes = re.match(r"\s*(?:$|[.,;()）。，–])", note[end:]) and len(word) > 2
             if not (announced or closes or (word in self._levels and _is_code_like(word))):
                 continue
             if nodes := self._nodes(word, announced):

@@ -39,7 +39,7 @@ def parse_notes(notes: str | None) -> tuple[Item, ...]:
             listed = position + 1 < len(lines) and lines[position + 1].marker
             if text.endswith((":", "：")) or (listed and text[-1].isalpha()):
                 *body, opening = _LAST_SENTENCE.split(text, maxsplit=1)
-                if listed and re.search(r"(?:^| )[^\W\d]{1,2}$", _trim(opening)):
+                if listed and _dangles(_trim(opening)):
                     # "Repair of:" is the start of each entry below it.
                     text, lead = "".join(body), f"{_trim(opening)} "
                 elif len(opening) <= _OPENING_LENGTH:
@@ -55,6 +55,12 @@ def parse_notes(notes: str | None) -> tuple[Item, ...]:
         for text, examples in items
         if _trim(text)
     )
+
+
+def _dangles(opening: str) -> bool:
+    """Whether it ends in a preposition, as far as a word's length can tell."""
+    last = opening.rpartition(" ")[2]
+    return len(last) <= 2 and last.islower()
 
 
 def _is_under(line: _Line, top: _Line) -> bool:
