@@ -1,0 +1,1 @@
+"""Aligned generation: briefs, restyling, a code check and the choice of a set."""
