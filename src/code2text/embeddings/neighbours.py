@@ -57,5 +57,5 @@ class Neighbours:
         if len(rows) > LOCAL_POINTS:
             rows = rows.sample(LOCAL_POINTS, seed=0)
         collection = Collection(QdrantClient(":memory:"), rows, self._encoder)
-        collection.load(index_codes=False)
+        collection.load()
         return collection

@@ -71,6 +71,7 @@ class Collection:
 
     def __init__(self, client: QdrantClient, rows: pl.DataFrame, encoder: CachedEncoder) -> None:
         self._client, self._encoder = client, encoder
+        self._on_server = client.init_options["url"] is not None  # local mode has no indexes
         self._rows = rows.select("code", "text").unique(maintain_order=True)
         self._ids = text_keys(self._rows["code"] + "\0" + self._rows["text"])
         content = hashlib.sha256(self._ids.to_numpy().tobytes()).hexdigest()
@@ -79,7 +80,7 @@ class Collection:
     def is_loaded(self) -> bool:
         return self._count() == len(self._rows)
 
-    def load(self, index_codes: bool = True) -> int:
+    def load(self) -> int:
         """Upsert the points that it lacks, and count them."""
         if self.is_loaded():
             return 0
@@ -87,7 +88,7 @@ class Collection:
         with explained(), Progress("Qdrant points", len(self._rows)) as progress:
             for number, (rows, vectors) in enumerate(self._batches()):
                 if number == 0:
-                    self._create(vectors.shape[1], index_codes)
+                    self._create(vectors.shape[1])
                 ids = self._ids.gather(rows).to_list()
                 if not resumed or len(self._client.retrieve(self.name, ids, False)) < len(ids):
                     codes = self._rows["code"].gather(rows)
@@ -101,9 +102,15 @@ class Collection:
     def search(self, codes: Sequence[str], vectors: Vectors, limit: int) -> list[list[str]]:
         """For each vector, the closest texts among those of `codes`, closest first."""
         among = models.FieldCondition(key="code", match=models.MatchAny(any=list(codes)))
+        # No graph links one code to another, so a search among several must scan them.
+        scan = models.SearchParams(exact=True) if self._on_server and len(codes) > 1 else None
         requests = [
             models.QueryRequest(
-                query=vector, filter=models.Filter(must=[among]), limit=limit, with_payload=True
+                query=vector,
+                filter=models.Filter(must=[among]),
+                params=scan,
+                limit=limit,
+                with_payload=True,
             )
             for vector in vectors.tolist()
         ]
@@ -117,7 +124,7 @@ class Collection:
             exists = self._client.collection_exists(self.name)
             return self._client.count(self.name, exact=True).count if exists else 0
 
-    def _create(self, dimension: int, index_codes: bool) -> None:
+    def _create(self, dimension: int) -> None:
         if not self._client.collection_exists(self.name):
             self._client.create_collection(
                 self.name,
@@ -125,12 +132,11 @@ class Collection:
                     size=dimension,
                     distance=models.Distance.COSINE,
                     datatype=models.Datatype.FLOAT16,
-                    on_disk=True,
                 ),
                 # Every search is filtered by code: one graph per code, and no global one.
                 hnsw_config=models.HnswConfigDiff(m=0, payload_m=16),
             )
-        if index_codes:  # before the points, or the graphs are built without it
+        if self._on_server:  # before the points, or the graphs are built without it
             self._client.create_payload_index(self.name, "code", models.PayloadSchemaType.KEYWORD)
 
     def _batches(self) -> Iterator[tuple[list[int], Vectors]]:

@@ -30,18 +30,18 @@ class Metrics:
 
 
 def histograms(scores: NDArray[np.float64], is_llm: NDArray[np.bool_]) -> dict[str, list[Any]]:
-    edges = np.linspace(0, 1, _BINS + 1)
+    edges = np.arange(_BINS + 1) / _BINS
     right = (scores > 0.5) == is_llm
     groups = {"right": right, "wrong": ~right, "human": ~is_llm, "llm": is_llm}
     counts = {name: np.histogram(scores[rows], edges)[0].tolist() for name, rows in groups.items()}
-    return {"edges": edges.round(2).tolist(), **counts}
+    return {"edges": edges.tolist(), **counts}
 
 
 def traits(texts: Sequence[str], stop_words: Collection[str]) -> pl.DataFrame:
     """Ten traits of each text. Rates are per character, or per word for stop words."""
     text = pl.col("text")
     patterns = {
-        "punctuation": r"\p{P}",
+        "punctuation": r"[\p{P}|]",
         "full_stops": r"\.",
         "commas": ",",
         "colons": ":",
