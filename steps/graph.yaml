@@ -1,0 +1,3 @@
+image: light
+memory_limit: 2
+services: [neo4j]

@@ -1,0 +1,6 @@
+image: learn
+cpu: 2
+memory: 2
+memory_limit: 8
+gpu: true
+hours: 12

@@ -1,0 +1,3 @@
+image: light
+memory_limit: 8
+services: [neo4j]

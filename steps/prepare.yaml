@@ -1,0 +1,4 @@
+image: light
+cpu: 2
+memory: 2
+memory_limit: 8

@@ -1,0 +1,2 @@
+image: light
+memory_limit: 4

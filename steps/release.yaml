@@ -1,0 +1,5 @@
+image: light
+cpu: 2
+memory: 2
+memory_limit: 8
+services: [mlflow]

@@ -1,0 +1,6 @@
+image: learn
+cpu: 4
+memory: 4
+gpu: true
+hours: 6
+services: [embeddings]

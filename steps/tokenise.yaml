@@ -1,0 +1,3 @@
+image: learn
+cpu: 2
+memory: 2

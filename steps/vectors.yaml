@@ -1,0 +1,4 @@
+image: learn
+memory: 2
+hours: 4
+services: [qdrant]

@@ -1,0 +1,1 @@
+"""How the pipeline runs in containers. `python -m workflows` renders the manifests and Compose."""
