@@ -5,6 +5,7 @@ import time
 from code2text.pipeline.held_out import read_held_out, read_trials, write_held_out, write_trials
 from code2text.pipeline.results import Results
 from code2text.pipeline.step import Step
+from code2text.pipeline.steps.notice import load_notice
 from code2text.pipeline.task import Task
 
 _FOLDER = {True: "preprocessed", False: "raw"}
@@ -16,11 +17,10 @@ def tokenise(task: Task) -> None:
 
     from code2text.classifier.wordpiece import WordPiece
     from code2text.evaluation.mixtures import real_sample
-    from code2text.notice.model import Notice
     from code2text.stopwords import stop_words
 
     config = task.config
-    notice = Notice(task.read("notice", "notice.parquet"))
+    notice = load_notice(task)
     real = task.read("prepare", "train.parquet")
     splits = write_held_out(task, config.grid.held_out_rows, real, notice)
     splits["train"] = real_sample(real, config.grid.rows, config.grid.seed)
@@ -48,10 +48,9 @@ def train(task: Task) -> None:
     from code2text.classifier.wordpiece import WordPiece
     from code2text.evaluation.grid import configurations
     from code2text.evaluation.trials import Trial, score
-    from code2text.notice.model import Notice
 
     config = task.config
-    notice = Notice(task.read("notice", "notice.parquet"))
+    notice = load_notice(task)
     codes, held_out = notice.leaves, read_held_out(task, "tokenise")
     seed, trials = config.grid.seed, []
     for theta in configurations(config.grid)[task.shard :: task.shards]:

@@ -8,15 +8,15 @@ from code2text.pipeline.corpora import CORPUS_STEPS, corpus_names, read_corpora
 from code2text.pipeline.held_out import read_held_out, read_trials, write_held_out, write_trials
 from code2text.pipeline.results import Results
 from code2text.pipeline.step import Step
+from code2text.pipeline.steps.notice import load_notice
 from code2text.pipeline.task import Task
 
 
 def plan(task: Task) -> None:
     from code2text.evaluation.sweep import plan_sweep
-    from code2text.notice.model import Notice
 
     config = task.config
-    notice = Notice(task.read("notice", "notice.parquet"))
+    notice = load_notice(task)
     real = task.read("prepare", "train.parquet")
     theta = task.read_json("choose", "theta.json") if task.ran("choose") else {}
     model = config.train.report.model_copy(update=theta)
@@ -30,11 +30,10 @@ def train(task: Task) -> None:
     from code2text.classifier.training import train_classifier
     from code2text.evaluation.sweep import SweepPlan, training_rows
     from code2text.evaluation.trials import Trial, score
-    from code2text.notice.model import Notice
     from code2text.stopwords import stop_words
 
     config = task.config
-    notice = Notice(task.read("notice", "notice.parquet"))
+    notice = load_notice(task)
     real, corpora = task.read("prepare", "train.parquet"), read_corpora(task)
     planned = SweepPlan(**task.read_json("sweep-plan", "plan.json"))
     held_out = read_held_out(task, "sweep-plan")
