@@ -1,5 +1,6 @@
 """What both classifiers offer: probabilities, the likeliest codes, and files without pickle."""
 
+import hashlib
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -54,17 +55,16 @@ class Classifier(ABC):
         return ids.numpy()[order], probabilities.numpy()[order]
 
     def to_files(self) -> dict[str, bytes]:
+        """The description comes last, with the hashes that reveal a half-saved model."""
+        files = {WEIGHTS: safetensors.torch.save(self.weights), **self.reader_files()}
         description = {
             "format_version": FORMAT_VERSION,
             "classifier": self.kind,
+            "sha256": {name: hashlib.sha256(data).hexdigest() for name, data in files.items()},
             "training": self.training,
             "codes": self.codes,
         }
-        return {
-            **self.reader_files(),
-            WEIGHTS: safetensors.torch.save(self.weights),
-            DESCRIPTION: json.dumps(description, ensure_ascii=False, indent=1).encode(),
-        }
+        return files | {DESCRIPTION: json.dumps(description, ensure_ascii=False, indent=1).encode()}
 
 
 def softmax_rows(blocks: Iterator[torch.Tensor], rows: int, columns: int) -> NDArray[np.float32]:

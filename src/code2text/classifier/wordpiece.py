@@ -14,7 +14,7 @@ from code2text.classifier.ragged import Ragged
 from code2text.classifier.settings import ReportModelSettings
 from code2text.text import fold, fold_texts
 
-_FILE = "tokenizer.json"
+_FILE = "vocabulary.json"
 _SPECIAL = ["[UNK]", "[CLS]", "[SEP]"]
 _CLS, _SEP = 1, 2
 # WordPiece's cost is quadratic in a word's length, and it gives up on longer ones.
@@ -34,7 +34,7 @@ class WordPiece:
     ) -> "WordPiece":
         stops = sorted(set(" ".join(fold_texts(stop_words)).split())) if settings.preprocess else []
         chunks, rows = split_chunks(texts)
-        chunks = _prepare(chunks, settings.preprocess, stops)
+        chunks = prepare(chunks, settings.preprocess, stops)
         learner = _tokenizer([])
         # The trainer breaks ties by token id, and numbers the "##x" pieces in the order of a hash
         # map, which changes in every process. Declaring them first fixes their ids.
@@ -52,7 +52,7 @@ class WordPiece:
     def encode(self, texts: Texts) -> Ragged:
         """Token ids, between [CLS] and [SEP] as in the report."""
         chunks, rows = split_chunks(texts)
-        chunks = _prepare(chunks, self.preprocess, self.stop_words)
+        chunks = prepare(chunks, self.preprocess, self.stop_words)
         encoded = self._encoder.encode_batch_fast(chunks.to_list())
         pieces = Ragged.from_lists(pl.Series([e.ids for e in encoded], dtype=pl.List(pl.Int64)))
         body = rows.expand(pieces).head(self.max_tokens - 2)
@@ -83,7 +83,7 @@ def _tokenizer(tokens: list[str]) -> Tokenizer:
     return tokenizer
 
 
-def _prepare(chunks: pl.Series, preprocess: bool, stop_words: list[str]) -> pl.Series:
+def prepare(chunks: pl.Series, preprocess: bool, stop_words: list[str]) -> pl.Series:
     text = pl.first()
     if preprocess:
         kept = ~pl.element().is_in(pl.Series(stop_words, dtype=pl.String).implode())

@@ -1,0 +1,51 @@
+"""`code2text predict`: code a file of texts, a batch at a time."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+
+from code2text.cli.options import ConfigOption, SetOption, file_config
+
+
+def command(
+    model: Annotated[str, typer.Argument(metavar="DIR", help="A trained model's folder.")],
+    file: Annotated[str, typer.Argument(metavar="FILE", help="Parquet, CSV or xlsx.")],
+    out: Annotated[str, typer.Option(help="Where to write the rows and their codes.")],
+    top: Annotated[int, typer.Option(min=1, max=100, help="Codes to give for each text.")] = 3,
+    column: Annotated[
+        str | None, typer.Option(help="The column of texts, if its name does not tell.")
+    ] = None,
+    config: ConfigOption = None,
+    overrides: SetOption = None,
+) -> None:
+    """Add the likeliest codes and their confidence to each row of a file."""
+    import polars as pl
+
+    from code2text.classifier.predictions import add_predictions
+    from code2text.classifier.saved import load_classifier
+    from code2text.corpus.read import find_text_column
+    from code2text.progress import Progress
+    from code2text.tables.columns import TEXT_NAMES, Column
+    from code2text.tables.read import read_batches
+    from code2text.tables.write import check_output, write_batches
+
+    settings = file_config(config, overrides).real
+    check_output(out, file)
+    classifier = load_classifier(model)
+    given = column or settings.columns.text
+    empty = 0
+
+    def coded() -> Iterator[pl.DataFrame]:
+        nonlocal empty
+        name = None
+        with Progress("rows") as progress:
+            for batch in read_batches(file, settings, [Column("text", TEXT_NAMES, given)]):
+                name = name or find_text_column(batch, file, given)
+                answered = add_predictions(classifier, batch, name, top)
+                empty += answered["predicted_code"].null_count()
+                progress.advance(batch.height)
+                yield answered
+
+    rows = write_batches(coded(), out)
+    print(f"{out}: {rows:,} rows" + f", of which {empty:,} have no text and no code" * bool(empty))
