@@ -15,7 +15,7 @@ def test_each_rule_has_its_count():
     )
     texts = [
         "cut at ten",
-        "shop 75011",
+        "shop in 75011",
         "100 % cotton",
         "PLEASE call",
         "Taxi, SERVICES",

@@ -105,7 +105,7 @@ def test_a_sheet_is_never_overwritten(exported, tmp_path):
         ("r2,all,9,0111,a,wrong,99", "row 3: right_code is not a leaf"),
         ("r2,all,9,0111,a,right,0112", "row 3: the verdict is right, but"),
         ("r1,all,9,0111,a,right,", "row 3: it repeats"),
-        ("r2,all,,0111,a,right,", "row 3: its id or zone is lost"),
+        ("r2,all,,0111,a,right,", "row 3: id, zone or zone_rows is lost"),
     ],
 )
 def test_an_unclear_row_is_named(tmp_path, row, message):

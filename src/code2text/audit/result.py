@@ -46,7 +46,7 @@ class Overlap(BaseModel):
     exact_share: float
     near_share: float  # exact ones included
     accuracy: float | None
-    accuracy_unseen: float | None  # on the rows whose folded text the model was not trained on
+    accuracy_unseen: float | None  # on the rows whose folded text is not in the training set
     inflation: float | None
 
 

@@ -23,6 +23,7 @@ logger = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class CodedTexts:
     rows: pl.DataFrame  # code, text, and the split's column (`group` or `time`) if asked for
+    row_numbers: pl.Series  # of `rows`, in the user's file
     set_aside: pl.DataFrame  # row, code, text, reason
 
     @property
@@ -46,8 +47,10 @@ def read_coded(
     table = table.select(row=ROW, **found).cast({"code": pl.String, "text": pl.String})
     table = table.with_columns(leaf=notice.resolve(table["code"])).with_columns(reason=_reason())
     set_aside = table.filter(pl.col("reason").is_not_null()).select("row", "code", "text", "reason")
-    kept = table.filter(pl.col("reason").is_null()).with_columns(code="leaf")
-    coded = CodedTexts(kept.select("code", "text", *filter(None, [extra])), set_aside)
+    # Trailing spaces stay: they count in the length at which a form cut the text.
+    text = pl.col("text").str.normalize("NFC").str.strip_chars_start()
+    kept = table.filter(pl.col("reason").is_null()).with_columns(text, code="leaf")
+    coded = CodedTexts(kept.select("code", "text", *filter(None, [extra])), kept["row"], set_aside)
     if set_aside.height:
         counts = ", ".join(
             f"{n:,} {reason.replace('_', ' ')}" for reason, n in coded.counts.items()

@@ -1,5 +1,6 @@
 """From a nomenclature's file, as its publisher lays it out, to a checked notice."""
 
+import logging
 import re
 from collections import Counter
 from typing import Any
@@ -35,6 +36,8 @@ _EXAMPLES = re.compile(r"(?im)^((?:illustrative )?examples:)\s*\n((?:.+\n?)+)")
 _CROSS_REFERENCES = re.compile(r"(?im)^\s*cross-references\b.*$")
 
 Node = dict[str, Any]
+
+logger = logging.getLogger(__name__)
 
 
 def read_notice(uri: str, settings: NoticeSettings | None = None) -> Notice:
@@ -75,6 +78,14 @@ def _read_nodes(uri: str, settings: NoticeSettings) -> list[Node]:
             found[role] = found.pop(stand_in)
         if role not in found:
             raise missing_column(uri, role, header, f"set notice.columns.{role}")
+    unread = [name for name in header if name not in found.values()]
+    if unread and not found.keys() & {"includes", "description"}:
+        logger.warning(
+            "%s: no Includes column, so prompts will have titles only. If one of %s holds "
+            "the notes, name it in notice.columns.includes",
+            uri,
+            ", ".join(map(repr, unread)),
+        )
     for role, name in found.items():
         dtype = table.schema[name]
         if dtype.is_nested() or (role == "code" and dtype.is_float()):

@@ -7,6 +7,7 @@ import polars as pl
 from code2text import store
 from code2text.audit.margins import rows_needed
 from code2text.errors import InputError
+from code2text.evaluation.zones import ZONES
 from code2text.hashing import digest
 from code2text.notice.model import Notice
 from code2text.tables.columns import Column, match_columns
@@ -84,7 +85,7 @@ def read_sheet(uri: str, notice: Notice, settings: TableSettings | None = None) 
     meanings = {word: verdict for verdict, said in VERDICTS.items() for word in said}
     verdict, right_code = pl.col("verdict"), pl.col("right_code")
     sheet = sheet.with_columns(
-        pl.col("id", "zone").str.to_lowercase(),
+        fold(pl.col("id", "zone")),
         pl.col("zone_rows").str.replace_all(r"[.,]0$|[\s.,']", "").cast(pl.Int64, strict=False),
         code=notice.resolve(sheet["code"]),
         right_code=notice.resolve(sheet["right_code"]),
@@ -94,7 +95,11 @@ def read_sheet(uri: str, notice: Notice, settings: TableSettings | None = None) 
     )
     recoded = right_code != pl.col("code")
     for fault, problem in (
-        (pl.any_horizontal(pl.col("id", "zone", "zone_rows").is_null()), "its id or zone is lost"),
+        (
+            pl.any_horizontal(pl.col("id", "zone", "zone_rows").is_null()),
+            "id, zone or zone_rows is lost",
+        ),
+        (~pl.col("zone").is_in(["all", *ZONES]) | (pl.col("zone_rows") < 1), "its zone was edited"),
         (~pl.col("id").is_first_distinct(), "it repeats an earlier row"),
         (pl.col("code").is_null(), "its code is not a leaf of this notice"),
         (pl.col("has_verdict") & verdict.is_null(), "the verdict is not right, wrong or unsure"),

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 import polars as pl
 from pydantic import BaseModel
 
-from code2text.audit.margins import wilson
 from code2text.audit.confusions import Confusion, top_confusions
+from code2text.audit.margins import wilson
 from code2text.errors import InputError
 
 

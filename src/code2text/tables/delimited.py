@@ -27,7 +27,7 @@ def read_csv(
     lines = io.TextIOWrapper(file, "utf-8-sig" if encoding == "utf-8" else encoding, newline="")
     try:
         head = list(islice(lines, 10 * HEAD_ROWS))
-        if "\0" in "".join(head[:2]):
+        if head and head[0].count("\0") > 1:  # UTF-16 without its mark is valid UTF-8
             raise UnicodeError
         delimiter, header = _dialect(head, known, uri)
         yield from _batches(chain(head, lines), delimiter, header, uri, batch_rows)
