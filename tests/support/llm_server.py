@@ -129,6 +129,8 @@ class Server:
         if request.path != "/v1/chat/completions":
             return error(404)
         body = json.loads(await request.read())
+        if not body.get("messages"):
+            return error(400)
         self._in_flight += 1
         call = Call(body, self._received, self._in_flight, request.headers)
         self._received += 1

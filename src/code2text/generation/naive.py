@@ -18,7 +18,6 @@ from code2text.progress import Progress
 
 # Asking for a little more than the keep rate predicts usually saves a round.
 _MARGIN, _SPARE = 1.2, 2
-_MOST_CALLS_GATED_AT_ONCE = 200
 
 
 @dataclass
@@ -106,12 +105,11 @@ class _Run:
             call.answered.set()
 
     async def _next_answered(self) -> list[_Call]:
-        await self._to_gate[0].answered.wait()
-        calls: list[_Call] = []
-        while self._to_gate and self._to_gate[0].answered.is_set():
-            calls.append(self._to_gate.popleft())
-            if len(calls) == _MOST_CALLS_GATED_AT_ONCE:
-                break
+        # The gates are cheaper in bulk; towards the end, a top-up must not wait for others.
+        size = 1 + min(self._llm.settings.concurrency, len(self._to_gate) // 4)
+        calls = [self._to_gate.popleft() for _ in range(size)]
+        for call in calls:
+            await call.answered.wait()
         return calls
 
     def _judge(self, calls: list[_Call]) -> list[str | None]:

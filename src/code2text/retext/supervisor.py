@@ -17,6 +17,7 @@ from code2text.text import fold_texts
 _ACCEPTED_SHOWN = 3
 # In bytes, so that it means about three words in Latin script and five or six Chinese signs.
 _QUOTE_BYTES = 16
+_NEARLY, _NEARLY_FROM = 85, 10  # percent, characters
 
 
 class Supervisor:
@@ -76,10 +77,16 @@ def quotes(instructions: Sequence[str], real: Sequence[str]) -> list[bool]:
     shown = [_delimited(text) for text in folded[len(instructions) :] if text]
     runs = {run for text in shown for run in _runs(text)}
     return [
-        not runs.isdisjoint(_runs(text))
-        or any(fuzz.partial_ratio(one, text, score_cutoff=85) for one in shown)
+        not runs.isdisjoint(_runs(text)) or any(_holds(text, one) for one in shown)
         for text in map(_delimited, folded[: len(instructions)])
     ]
+
+
+def _holds(instruction: str, text: str) -> bool:
+    # One letter off is a disguise in a long text, and another word in a short one.
+    if len(text) < _NEARLY_FROM:
+        return text in instruction
+    return fuzz.partial_ratio(text, instruction) >= _NEARLY
 
 
 def _delimited(folded: str) -> str:
