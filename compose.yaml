@@ -159,6 +159,13 @@ services:
     environment: {<<: [*settings]}
     depends_on: {<<: [*minio-up]}
 
+  audit:
+    <<: *learn
+    command: [step, audit, *config]
+    mem_limit: 16g
+    environment: {<<: [*settings]}
+    depends_on: {<<: [*minio-up]}
+
   embed-real:
     <<: *learn
     command: [step, embed-real, *config]
@@ -296,6 +303,20 @@ services:
     <<: *light
     command: [step, recommend, *config]
     mem_limit: 4g
+    environment: {<<: [*settings]}
+    depends_on: {<<: [*minio-up]}
+
+  train:
+    <<: *learn
+    command: [step, train, *config]
+    mem_limit: 16g
+    environment: {<<: [*settings]}
+    depends_on: {<<: [*minio-up]}
+
+  train-real:
+    <<: *learn
+    command: [step, train-real, *config]
+    mem_limit: 16g
     environment: {<<: [*settings]}
     depends_on: {<<: [*minio-up]}
 

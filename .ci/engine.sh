@@ -12,7 +12,7 @@ docker() { inside /usr/bin/docker "$@"; }
 install_engine() {
     export DEBIAN_FRONTEND=noninteractive
     apt-get update -qq
-    apt-get install -y -qq --no-install-recommends docker.io debootstrap iproute2 iptables >/dev/null
+    apt-get install -y -qq --no-install-recommends docker.io debootstrap iproute2 iptables socat >/dev/null
 }
 
 start_engine() {
@@ -73,4 +73,15 @@ build_image() {
     docker build --progress plain --network host --file images/Dockerfile --target "$1" \
         --tag "code2text-$1" --build-arg BASE_IMAGE=ci-base --build-arg TORCH=cuda \
         --build-arg INDEX_URL=http://127.0.0.1:8080 .
+}
+
+# The engine's namespace has no network: what the run would download must be there already.
+fetch_for_run() {
+    local model
+    model=$(grep -o 'sentence-transformers/[A-Za-z0-9-]*' tests/workflows/every_step.yaml)
+    HF_HOME=$STATE/models python3 -c \
+        "import sentence_transformers as s; s.SentenceTransformer('$model')"
+    chown -R 1000 "$STATE/models"
+    mvn -q -B -f tests/support/neo4j/pom.xml \
+        org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath
 }

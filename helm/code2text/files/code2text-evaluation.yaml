@@ -47,6 +47,12 @@ spec:
           name: code2text
           template: prepare
         when: '{{=fromJSON(tasks.shards.outputs.parameters.widths)[''prepare'']}} > 0'
+      - depends: notice && prepare
+        name: audit
+        templateRef:
+          name: code2text
+          template: audit
+        when: '{{=fromJSON(tasks.shards.outputs.parameters.widths)[''audit'']}} > 0'
       - arguments:
           parameters:
           - name: shard
@@ -122,13 +128,35 @@ spec:
           name: code2text
           template: recommend
         when: '{{=fromJSON(tasks.shards.outputs.parameters.widths)[''recommend'']}} > 0'
-      - depends: notice && graph && prepare && gate-index && embed-real && vectors && style && tokenise && grid && choose && sweep-plan && sweep && recommend
+      - arguments:
+          parameters:
+          - name: shard
+            value: '{{item}}'
+        depends: notice && prepare
+        name: train
+        templateRef:
+          name: code2text
+          template: train
+        withSequence:
+          count: '{{=fromJSON(tasks.shards.outputs.parameters.widths)[''train'']}}'
+      - arguments:
+          parameters:
+          - name: shard
+            value: '{{item}}'
+        depends: notice && prepare
+        name: train-real
+        templateRef:
+          name: code2text
+          template: train-real
+        withSequence:
+          count: '{{=fromJSON(tasks.shards.outputs.parameters.widths)[''train-real'']}}'
+      - depends: notice && graph && prepare && audit && gate-index && embed-real && vectors && style && tokenise && grid && choose && sweep-plan && sweep && recommend && train-real && train
         name: report
         templateRef:
           name: code2text
           template: report
         when: '{{=fromJSON(tasks.shards.outputs.parameters.widths)[''report'']}} > 0'
-      - depends: notice && prepare && gate-index && report && style && choose && recommend
+      - depends: notice && prepare && gate-index && report && train-real && train && style && choose && recommend
         name: release
         templateRef:
           name: code2text

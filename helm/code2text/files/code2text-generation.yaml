@@ -47,6 +47,12 @@ spec:
           name: code2text
           template: prepare
         when: '{{=fromJSON(tasks.shards.outputs.parameters.widths)[''prepare'']}} > 0'
+      - depends: notice && prepare
+        name: audit
+        templateRef:
+          name: code2text
+          template: audit
+        when: '{{=fromJSON(tasks.shards.outputs.parameters.widths)[''audit'']}} > 0'
       - arguments:
           parameters:
           - name: shard

@@ -39,6 +39,10 @@ spec:
         name: prepare
         template: prepare
         when: '{{=fromJSON(tasks.shards.outputs.parameters.widths)[''prepare'']}} > 0'
+      - depends: notice && prepare
+        name: audit
+        template: audit
+        when: '{{=fromJSON(tasks.shards.outputs.parameters.widths)[''audit'']}} > 0'
       - arguments:
           parameters:
           - name: shard
@@ -159,11 +163,29 @@ spec:
         name: recommend
         template: recommend
         when: '{{=fromJSON(tasks.shards.outputs.parameters.widths)[''recommend'']}} > 0'
-      - depends: notice && graph && prepare && gate-index && plan && generate && embed-real && embed-drafts && vectors && labelguard && retext && brief && code-check && gate && gate-retext && align && style && tokenise && grid && choose && sweep-plan && sweep && recommend
+      - arguments:
+          parameters:
+          - name: shard
+            value: '{{item}}'
+        depends: notice && prepare && gate && gate-retext && align
+        name: train
+        template: train
+        withSequence:
+          count: '{{=fromJSON(tasks.shards.outputs.parameters.widths)[''train'']}}'
+      - arguments:
+          parameters:
+          - name: shard
+            value: '{{item}}'
+        depends: notice && prepare
+        name: train-real
+        template: train-real
+        withSequence:
+          count: '{{=fromJSON(tasks.shards.outputs.parameters.widths)[''train-real'']}}'
+      - depends: notice && graph && prepare && audit && gate-index && plan && generate && embed-real && embed-drafts && vectors && labelguard && retext && brief && code-check && gate && gate-retext && align && style && tokenise && grid && choose && sweep-plan && sweep && recommend && train-real && train
         name: report
         template: report
         when: '{{=fromJSON(tasks.shards.outputs.parameters.widths)[''report'']}} > 0'
-      - depends: notice && prepare && gate-index && report && gate && gate-retext && align && labelguard && style && choose && recommend
+      - depends: notice && prepare && gate-index && report && gate && gate-retext && align && train-real && train && labelguard && style && choose && recommend
         name: release
         template: release
         when: '{{=fromJSON(tasks.shards.outputs.parameters.widths)[''release'']}} > 0'
@@ -431,6 +453,71 @@ spec:
       labels:
         code2text/step: prepare
     name: prepare
+    retryStrategy:
+      backoff:
+        duration: 30s
+        factor: 2
+      expression: lastRetry.exitCode not in ['1', '2'] && !(lastRetry.message contains 'OOMKilled')
+      limit: 5
+      retryPolicy: Always
+  - activeDeadlineSeconds: 14400
+    container:
+      args:
+      - step
+      - audit
+      - '{{workflow.parameters.config}}'
+      command:
+      - code2text
+      env:
+      - name: CODE2TEXT_SET
+        value: $(CHART_SETTINGS) {{workflow.parameters.set}}
+      - name: OMP_NUM_THREADS
+        valueFrom:
+          resourceFieldRef:
+            resource: limits.cpu
+      - name: POLARS_MAX_THREADS
+        valueFrom:
+          resourceFieldRef:
+            resource: limits.cpu
+      - name: RAYON_NUM_THREADS
+        valueFrom:
+          resourceFieldRef:
+            resource: limits.cpu
+      - name: NUMBA_NUM_THREADS
+        valueFrom:
+          resourceFieldRef:
+            resource: limits.cpu
+      envFrom:
+      - secretRef:
+          name: code2text-s3
+      - configMapRef:
+          name: code2text-env
+      image: code2text-learn
+      resources:
+        limits:
+          cpu: '4'
+          memory: 16Gi
+        requests:
+          cpu: '4'
+          memory: 4Gi
+      securityContext:
+        allowPrivilegeEscalation: false
+        capabilities:
+          drop:
+          - ALL
+        readOnlyRootFilesystem: true
+      volumeMounts:
+      - mountPath: /tmp
+        name: tmp
+      - mountPath: /models
+        name: models
+      - mountPath: /etc/code2text
+        name: config
+        readOnly: true
+    metadata:
+      labels:
+        code2text/step: audit
+    name: audit
     retryStrategy:
       backoff:
         duration: 30s
@@ -1850,6 +1937,150 @@ spec:
       labels:
         code2text/step: recommend
     name: recommend
+    retryStrategy:
+      backoff:
+        duration: 30s
+        factor: 2
+      expression: lastRetry.exitCode not in ['1', '2'] && !(lastRetry.message contains 'OOMKilled')
+      limit: 5
+      retryPolicy: Always
+  - activeDeadlineSeconds: 43200
+    container:
+      args:
+      - step
+      - train
+      - '{{workflow.parameters.config}}'
+      - --shard
+      - '{{inputs.parameters.shard}}'
+      command:
+      - code2text
+      env:
+      - name: CODE2TEXT_SET
+        value: $(CHART_SETTINGS) {{workflow.parameters.set}}
+      - name: OMP_NUM_THREADS
+        valueFrom:
+          resourceFieldRef:
+            resource: limits.cpu
+      - name: POLARS_MAX_THREADS
+        valueFrom:
+          resourceFieldRef:
+            resource: limits.cpu
+      - name: RAYON_NUM_THREADS
+        valueFrom:
+          resourceFieldRef:
+            resource: limits.cpu
+      - name: NUMBA_NUM_THREADS
+        valueFrom:
+          resourceFieldRef:
+            resource: limits.cpu
+      envFrom:
+      - secretRef:
+          name: code2text-s3
+      - configMapRef:
+          name: code2text-env
+      image: code2text-learn
+      resources:
+        limits:
+          cpu: '4'
+          memory: 16Gi
+        requests:
+          cpu: '4'
+          memory: 4Gi
+      securityContext:
+        allowPrivilegeEscalation: false
+        capabilities:
+          drop:
+          - ALL
+        readOnlyRootFilesystem: true
+      volumeMounts:
+      - mountPath: /tmp
+        name: tmp
+      - mountPath: /models
+        name: models
+      - mountPath: /etc/code2text
+        name: config
+        readOnly: true
+    inputs:
+      parameters:
+      - name: shard
+    metadata:
+      annotations:
+        code2text/gpu: wanted
+      labels:
+        code2text/step: train
+    name: train
+    retryStrategy:
+      backoff:
+        duration: 30s
+        factor: 2
+      expression: lastRetry.exitCode not in ['1', '2'] && !(lastRetry.message contains 'OOMKilled')
+      limit: 5
+      retryPolicy: Always
+  - activeDeadlineSeconds: 43200
+    container:
+      args:
+      - step
+      - train-real
+      - '{{workflow.parameters.config}}'
+      - --shard
+      - '{{inputs.parameters.shard}}'
+      command:
+      - code2text
+      env:
+      - name: CODE2TEXT_SET
+        value: $(CHART_SETTINGS) {{workflow.parameters.set}}
+      - name: OMP_NUM_THREADS
+        valueFrom:
+          resourceFieldRef:
+            resource: limits.cpu
+      - name: POLARS_MAX_THREADS
+        valueFrom:
+          resourceFieldRef:
+            resource: limits.cpu
+      - name: RAYON_NUM_THREADS
+        valueFrom:
+          resourceFieldRef:
+            resource: limits.cpu
+      - name: NUMBA_NUM_THREADS
+        valueFrom:
+          resourceFieldRef:
+            resource: limits.cpu
+      envFrom:
+      - secretRef:
+          name: code2text-s3
+      - configMapRef:
+          name: code2text-env
+      image: code2text-learn
+      resources:
+        limits:
+          cpu: '4'
+          memory: 16Gi
+        requests:
+          cpu: '4'
+          memory: 4Gi
+      securityContext:
+        allowPrivilegeEscalation: false
+        capabilities:
+          drop:
+          - ALL
+        readOnlyRootFilesystem: true
+      volumeMounts:
+      - mountPath: /tmp
+        name: tmp
+      - mountPath: /models
+        name: models
+      - mountPath: /etc/code2text
+        name: config
+        readOnly: true
+    inputs:
+      parameters:
+      - name: shard
+    metadata:
+      annotations:
+        code2text/gpu: wanted
+      labels:
+        code2text/step: train-real
+    name: train-real
     retryStrategy:
       backoff:
         duration: 30s

@@ -1,0 +1,4 @@
+image: learn
+cpu: 4
+memory: 4
+hours: 4

@@ -1,0 +1,5 @@
+image: learn
+cpu: 4
+memory: 4
+gpu: true
+hours: 12
