@@ -67,25 +67,19 @@ def write_inputs(folder, real_size, drafts_size):
 
 def brute_force(folder, name, found):
     from rapidfuzz import fuzz, process
-    from rapidfuzz.distance import Levenshtein
 
     real, drafts = (
         (folder / f"{part}.txt").read_text(encoding="utf-8").split("\n") for part in ("real", name)
     )
     rows = np.random.default_rng(0).permutation(len(drafts))[:SAMPLE]
-    for label, scorer, cutoff in (
-        ("Indel", fuzz.ratio, 90),
-        ("Levenshtein", Levenshtein.normalized_similarity, 0.9),
-    ):
-        matches = process.Matcher(real, scorer).within(
-            [drafts[row] for row in rows], score_cutoff=cutoff - 1e-6, workers=-1
-        )
-        copies = set(rows[np.diff(matches.indptr) > 0].tolist())
-        print(
-            f"  brute force, {label}, {len(rows):,} drafts: {len(copies)} copies, "
-            f"{len(copies - found)} missed by the gate",
-            flush=True,
-        )
+    matches = process.Matcher(real, fuzz.ratio).within(
+        [drafts[row] for row in rows], score_cutoff=90 - 1e-6, workers=-1
+    )
+    copies = set(rows[np.diff(matches.indptr) > 0].tolist())
+    print(
+        f"brute force, {len(rows):,} of the {name}: {len(copies)} copies; the gate misses "
+        f"{len(copies - found)} and adds {len(found.intersection(rows.tolist()) - copies)}"
+    )
 
 
 def run_peer(folder, our_seconds, ours):
@@ -130,7 +124,6 @@ def main():
         if not options.no_peer:
             run_peer(folder, seconds["drafts"], found["drafts"])
         for name, rows in found.items():
-            print(name)
             brute_force(folder, name, rows)
 
 

@@ -34,7 +34,7 @@ def command(
     if rejected:
         check_output(rejected, notice, real, drafts, out)
     nomenclature = read_notice(notice, settings.notice)
-    candidates = read_drafts(drafts, nomenclature)
+    candidates = read_drafts(drafts, nomenclature, settings.real)
     coded = read_coded(real, nomenclature, settings.real)
     rows = pl.concat(frame.select("code", "text") for frame in (coded.rows, coded.set_aside))
     # Only stripping makes a text that the raw rows lack.

@@ -17,9 +17,8 @@ from code2text.gates.names import find_names
 from code2text.gates.passages import find_passages
 from code2text.gates.settings import GateSettings
 from code2text.gates.wording import build_vocabulary
-from code2text.gates.words import Hashes, Words, among, hash_strings
+from code2text.gates.words import Hashes, Words, among, fold_series, hash_strings
 from code2text.store import parquet_bytes
-from code2text.text import fold
 
 FORMAT_VERSION = 1
 _TABLES = ("exact", "passages", "names")
@@ -43,25 +42,23 @@ class RealIndex:
         cleaned: pl.Series | None = None,
     ) -> Self:
         """Index the real `texts`, and their `cleaned` forms. `public` holds the notice's texts."""
-        real = _distinct(texts)
+        written, real = _distinct(texts)
         if real.is_empty():
             raise InputError("the real data holds no text, so no draft can be checked against it")
         # Cleaned forms must not be copied either, but must not make their words look common.
-        variants = real.clear() if cleaned is None else _distinct(_absent(cleaned, texts))
+        variants = real.clear() if cleaned is None else _distinct(_absent(cleaned, texts))[1]
         folded = pl.concat([real, variants])
 
         words = Words.of(real)
         counts = pl.Series(words.count_texts())
         allowed = pl.concat([public, pl.Series(settings.public_words, dtype=pl.String)])
-        notice = Words.of(_distinct(allowed))
+        notice = Words.of(fold_series(allowed))
         dictionary = load_dictionary(words.distinct, counts, language)
         return cls(
             copies=CopyIndex.build(folded),
             exact=np.sort(_hash_unspaced(folded)),
             passages=find_passages(words, Words.of(variants), notice, settings),
-            names=find_names(
-                texts.drop_nulls(), words, counts, notice, dictionary, settings.rare_below
-            ),
+            names=find_names(written, words, counts, notice, dictionary, settings.rare_below),
             vocabulary=build_vocabulary(words, notice, dictionary),
         )
 
@@ -107,11 +104,12 @@ class RealIndex:
         )
 
 
-def _distinct(texts: pl.Series) -> pl.Series:
-    """Folded, each once. A respondent who declares twice does not make a passage common."""
-    spellings = texts.drop_nulls().unique(maintain_order=True).to_frame("text").lazy()
-    folded = spellings.select(fold(pl.col("text"))).collect().to_series()
-    return folded.filter(folded != "").unique(maintain_order=True)
+def _distinct(texts: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """Each text once, as written and folded. Declaring twice does not make a passage common."""
+    written = texts.drop_nulls().unique(maintain_order=True)
+    folded = fold_series(written)
+    first = folded.is_first_distinct() & (folded != "")
+    return written.filter(first), folded.filter(first)
 
 
 def _absent(strings: pl.Series, others: pl.Series) -> pl.Series:

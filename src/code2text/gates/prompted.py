@@ -54,8 +54,9 @@ class Prompted:
 
         A short or common text inside another is a coincidence, unless the model had just read it.
         """
-        cutoff = 100 * self._settings.similarity - 1e-5
         for example in examples:
+            # However short it is, one changed letter does not hide it.
+            cutoff = 100 * min(self._settings.similarity, 1 - 1 / max(len(example), 8)) - 1e-5
             if Levenshtein.distance(folded, example, score_cutoff=1) <= 1:
                 return True
             if (

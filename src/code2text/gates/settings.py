@@ -4,6 +4,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
+from code2text.corpus.settings import Patterns
 from code2text.settings import Section
 
 
@@ -18,7 +19,7 @@ class GateSettings(Section):
         8, ge=3, le=50, description="Words in a row, shared with a real text, that make a passage."
     )
     whole_text_words: int = Field(
-        4, ge=1, description="A rare real text of this many words may not sit inside a draft."
+        3, ge=1, description="A rare real text of this many words may not sit inside a draft."
     )
     rare_below: int = Field(
         5,
@@ -28,7 +29,7 @@ class GateSettings(Section):
     public_words: list[str] = Field(
         [], description="Trade words and acronyms that are never to be taken for names."
     )
-    identifier_patterns: list[str] = Field(
+    identifier_patterns: Patterns = Field(
         [], description="Regular expressions for identifiers that the built-in ones miss."
     )
     min_chars: int = Field(2, ge=1, description="Shortest text kept, in characters.")

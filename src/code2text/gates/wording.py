@@ -1,6 +1,7 @@
 """Gibberish and glued words: the ways in which a generator fools a discriminator."""
 
 import re
+from collections import Counter
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -15,7 +16,8 @@ DEBRIS = r'[\x00-\x08\x0e-\x1f\x7f\x{fffd}]|```|\{\s*"|"\s*[:,]\s*["\[]|"\s*\]|^
 _STUTTER = re.compile(r"([^\W\d])\1{4}|(\w{2,4})\2{3}|\b(\w[\w ]{1,30}?)(?: \3\b){2}")
 # Latin, Greek and Cyrillic: alphabets small enough for unseen letter triples to mean something.
 _ALPHABETIC = re.compile(r"[a-z\u00c0-\u052f]+")
-_TRIGRAM_SAMPLE = 30_000
+_SAMPLE = 25_000
+_MIN_SEEN = 100
 _MIN_RANDOM_LETTERS = 7
 _MIN_GLUED_LETTERS = 12
 _MIN_PIECES = 3
@@ -23,7 +25,7 @@ _FUNCTION_WORDS = 30
 
 
 def build_vocabulary(real: Words, notice: Words, dictionary: Dictionary) -> pl.DataFrame:
-    """Every known `word`, and whether it can be a `piece` of glued words.
+    """Every known `word`, whether the texts have `used` it, and if it can be a `piece` of another.
 
     Any long word can be spelled with a dictionary's short ones, so those must be in common use.
     """
@@ -35,9 +37,10 @@ def build_vocabulary(real: Words, notice: Words, dictionary: Dictionary) -> pl.D
     word, length = pl.col("word"), pl.col("word").str.len_chars()
     known = pl.concat([used, dictionary.ordinary, dictionary.proper]).unique().sort()
     return known.to_frame("word").with_columns(
+        used=word.is_in(used.implode()),
         piece=(length >= 5)
         | ((length == 4) & word.is_in(used.implode()))
-        | ((length >= 2) & word.is_in(pl.concat(frequent).implode()))
+        | ((length >= 2) & word.is_in(pl.concat(frequent).implode())),
     )
 
 
@@ -65,8 +68,17 @@ class Wording:
 
     @cached_property
     def _trigrams(self) -> frozenset[str]:
-        sample = self._vocabulary.gather_every(1 + len(self._vocabulary) // _TRIGRAM_SAMPLE)
-        return frozenset(_trigrams(" ".join(sample["word"].to_list())))
+        return frozenset(_trigrams(self._sample))
+
+    @cached_property
+    def _letters(self) -> frozenset[str]:
+        """Those seen often enough to say which triples are unlikely."""
+        return frozenset(letter for letter, n in Counter(self._sample).items() if n >= _MIN_SEEN)
+
+    @cached_property
+    def _sample(self) -> str:
+        parts = (part["word"] for part in self._vocabulary.partition_by("used"))
+        return " ".join(w for part in parts for w in part.gather_every(1 + len(part) // _SAMPLE))
 
     def _word_fault(self, word: str) -> str | None:
         if len(word) < _MIN_RANDOM_LETTERS or not _ALPHABETIC.fullmatch(word):
@@ -74,7 +86,8 @@ class Wording:
         if len(word) >= _MIN_GLUED_LETTERS and self._is_glued(word):
             return "glued_words"
         unseen = [trigram not in self._trigrams for trigram in _trigrams(f" {word} ")]
-        return "gibberish" if 3 * sum(unseen) > len(unseen) else None
+        unlikely = 3 * sum(unseen) > len(unseen) and self._letters.issuperset(word)
+        return "gibberish" if unlikely else None
 
     def _is_glued(self, word: str) -> bool:
         """Whether it takes several known words to spell it. Two make an ordinary compound."""

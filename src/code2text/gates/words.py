@@ -10,11 +10,17 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
+from code2text.text import fold
+
 Hashes = NDArray[np.uint64]
 
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 """Scripts without spaces. Each of their characters counts as a word."""
 _BASE = np.uint64(0x9E3779B97F4A7C15)
+
+
+def fold_series(texts: pl.Series) -> pl.Series:
+    return texts.to_frame("text").lazy().select(fold(pl.col("text"))).collect().to_series()
 
 
 def hash_strings(strings: pl.Series) -> Hashes:

@@ -16,9 +16,9 @@ from rapidfuzz import fuzz, process
 import code2text
 from code2text.errors import InputError
 from code2text.gates.gate import Gates
-from code2text.gates.words import Words
+from code2text.gates.words import Words, fold_series
 from code2text.release.fields import read_fields
-from code2text.text import fold, fold_texts
+from code2text.text import fold_texts
 
 # A few seconds of work: every pair for 50,000 texts against 20,000, a sample beyond.
 _BRUTE_FORCE_PAIRS = 1_000_000_000
@@ -46,7 +46,7 @@ def check_release(
     files: Mapping[str, bytes], real: pl.Series, gates: Gates, labels: Iterable[str] = ()
 ) -> Checked:
     """Raise LeakError unless the files are safe. The words of `labels` are not taken for names."""
-    folded_real = _folded(real.drop_nulls().unique()).unique()
+    folded_real = fold_series(real.drop_nulls().unique()).unique()
     fields = pl.concat(
         pl.DataFrame({"text": pl.Series(cells, dtype=pl.String)}).with_columns(
             where=pl.lit(f"{name}, column {column}" if column else name),
@@ -55,7 +55,7 @@ def check_release(
         for name, data in files.items()
         for column, cells in read_fields(name, data).items()
     ).unique(maintain_order=True)
-    fields = fields.with_columns(folded=_folded(fields["text"]))
+    fields = fields.with_columns(folded=fold_series(fields["text"]))
     fields = fields.with_columns(
         copy=_unspaced(fields["folded"]).is_in(_unspaced(folded_real).implode())
     )
@@ -67,7 +67,9 @@ def check_release(
     _refuse(compared.filter(_near(compared["folded"], folded_real, gates.settings.similarity)))
 
     notice = gates.notice.frame
-    cleared = pl.concat([corpus["folded"], _folded(notice["code"]), _folded(notice["title"])])
+    cleared = pl.concat(
+        [corpus["folded"], fold_series(notice["code"]), fold_series(notice["title"])]
+    )
     folded = pl.col("folded")
     others = fields.filter(~folded.is_in(cleared.implode()), folded.str.contains(r"\p{L}"))
     suspects = others.filter(others["copy"] | _borrowed(others["folded"], gates, labels))
@@ -79,10 +81,6 @@ def check_release(
 def _refuse(leaks: pl.DataFrame) -> None:
     if leaks.height:
         raise LeakError("; ".join(leaks["where"].unique(maintain_order=True)), leaks.height)
-
-
-def _folded(texts: pl.Series) -> pl.Series:
-    return texts.to_frame("text").lazy().select(fold(pl.col("text"))).collect().to_series()
 
 
 def _unspaced(folded: pl.Series) -> pl.Series:

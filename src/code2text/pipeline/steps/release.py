@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from datetime import UTC, datetime
 from importlib.metadata import version
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -17,10 +17,14 @@ from code2text.pipeline.step import Step
 from code2text.pipeline.steps.gate_index import confidential_texts, load_gates
 from code2text.pipeline.task import Task
 
-if TYPE_CHECKING:
-    import polars as pl
-
-_TRACKED = (*CORPUS_STEPS, "labelguard", "style", "train", "choose", "recommend")
+_METRICS = {
+    "train-real": "metrics.json",
+    "train": "metrics.json",
+    "labelguard": "labelguard.json",
+    "style": "style.json",
+    "choose": "grid.json",
+    "recommend": "sweep.json",
+}
 
 
 def run(task: Task) -> None:
@@ -43,7 +47,7 @@ def run(task: Task) -> None:
     gates = load_gates(task)
     raw, cleaned = confidential_texts(task)
     report = task.read_bytes("report", "report.html") if task.ran("report") else None
-    facts = _facts(task, raw) | {"leaves": len(gates.notice.leaves), "has_report": bool(report)}
+    facts = _facts(task) | {"leaves": len(gates.notice.leaves), "has_report": bool(report)}
     files = build_files(corpus, facts, report)
     provenance = corpus.select("method", "model", "prompt_version").unique().to_dicts()
     labels = json_strings([config.run, config.model_dump(mode="json"), provenance])
@@ -54,17 +58,16 @@ def run(task: Task) -> None:
         task.wrote_elsewhere(store.join(folder, name))
     task.count(texts=corpus.height, checked=asdict(checked))
     if settings.mlflow:
-        figures = {step: task.counts(step) for step in _TRACKED}
-        log_to_mlflow(settings.mlflow_experiment, config.run, figures)
+        log_to_mlflow(settings.mlflow_experiment, config.run, _figures(task))
     if settings.keep_runs:
         _remove_old_runs(config, settings.keep_runs)
 
 
-def _facts(task: Task, real: "pl.Series") -> dict[str, Any]:
+def _facts(task: Task) -> dict[str, Any]:
     from code2text.release.masking import mask_count
 
     config = task.config
-    totals = ("requested", "kept", "rejected", "failed")
+    funnel = ("requested", "kept", "rejected", "failed", "reasons")
     counts = {name: task.counts(step) for name, step in STEP_OF_CORPUS.items() if task.ran(step)}
     return {
         "run": config.run,
@@ -72,12 +75,18 @@ def _facts(task: Task, real: "pl.Series") -> dict[str, Any]:
         "code2text_version": version("code2text"),
         **config.release.model_dump(include={"name", "license", "contact", "min_count"}),
         **config.gates.model_dump(include={"similarity", "passage_words"}),
-        "real_rows": mask_count(len(real), config.release.min_count),
-        "funnels": {
-            name: {key: found.get(key, 0) for key in totals} | {"reasons": found.get("reasons", {})}
-            for name, found in counts.items()
-        },
+        "real_rows": mask_count(task.counts("prepare")["train"], config.release.min_count),
+        "funnels": {name: {key: found[key] for key in funnel} for name, found in counts.items()},
     }
+
+
+def _figures(task: Task) -> dict[str, Any]:
+    figures = {step: task.counts(step) for step in CORPUS_STEPS}
+    for step, name in _METRICS.items():
+        for shard in range(len(task.manifests(step))):
+            metrics = task.read_json(step, name, shard)
+            figures[f"{step}-{metrics['model']}" if name == "metrics.json" else step] = metrics
+    return figures
 
 
 def _remove_old_runs(config: Config, keep: int) -> None:
@@ -139,7 +148,7 @@ STEPS = [
         summary="Check the release's files for leaks, and publish them",
         stage="release",
         run=run,
-        needs=("notice", "prepare", "gate-index", "report", *_TRACKED),
+        needs=("notice", "prepare", "gate-index", "report", *CORPUS_STEPS, *_METRICS),
         settings=("release", "gates"),
         enabled=lambda config: bool(corpus_names(config)),
         per_run=True,
