@@ -32,7 +32,7 @@ class WordEncoder:
 
 
 @contextmanager
-def serve_json(answer):
+def serve_json(answer, keep=True):
     """`server.answer(request)` gives a status, a body, and headers if any."""
     state = SimpleNamespace(answer=answer, requests=[])
 
@@ -46,7 +46,8 @@ def serve_json(answer):
                 raw=raw,
                 body=json.loads(raw or "null"),
             )
-            state.requests.append(request)
+            if keep:
+                state.requests.append(request)
             status, body, *headers = state.answer(request)
             self.send_response(status)
             for name, value in [("Content-Type", "application/json"), *headers]:

@@ -3,7 +3,6 @@
 import logging
 from typing import TYPE_CHECKING
 
-from code2text import store
 from code2text.config import Config
 from code2text.pipeline.results import Results
 from code2text.pipeline.step import Step
@@ -23,8 +22,7 @@ def cached_encoder(results: Results) -> "CachedEncoder":
     """For a step that has "embeddings.model" among its settings."""
     from code2text.embeddings.cache import CachedEncoder
 
-    config = results.config
-    return CachedEncoder(config.embeddings, store.join(config.store, "private", "_cache"))
+    return CachedEncoder(results.config.embeddings, results.cache_folder)
 
 
 def check_encoder(config: Config) -> list[str]:
