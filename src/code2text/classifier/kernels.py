@@ -1,9 +1,11 @@
 """The tensor operations that both trainings are made of."""
 
 import math
+from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch.nn import functional
 from torch.optim.adam import adam
 
@@ -12,8 +14,8 @@ from code2text.classifier.ragged import Ids, Ragged
 _BETA1, _BETA2, _EPSILON = 0.9, 0.999, 1e-8
 
 
-def on(device: torch.device, ids: Ids) -> torch.Tensor:
-    return torch.from_numpy(ids).to(device)
+def on(device: torch.device, array: NDArray[Any]) -> torch.Tensor:
+    return torch.from_numpy(array).to(device)
 
 
 def sum_rows(
@@ -96,3 +98,20 @@ class RowAdam:
         moved = self._table.index_select(0, index)
         moved.addcmul_(gradient, scale, value=-rate * math.sqrt(correction))
         self._table.index_copy_(0, index, moved)
+
+
+class RowAdagrad:
+    """Adagrad with one accumulator a row: rare rows keep a high rate, at almost no memory."""
+
+    def __init__(self, table: torch.Tensor) -> None:
+        self._table = table
+        self._squares = torch.zeros(len(table), device=table.device)
+
+    def step(self, rows: Ids, gradient: torch.Tensor, rate: float) -> None:
+        """`rows` are distinct, and `gradient` is used up."""
+        index = on(gradient.device, rows)
+        squares = torch.linalg.vector_norm(gradient, dim=1).square_().div_(gradient.shape[1])
+        squares += self._squares.index_select(0, index)
+        self._squares.index_copy_(0, index, squares)
+        scale = squares.add_(_EPSILON**2).rsqrt_().mul_(-rate)
+        self._table.index_add_(0, index, gradient.mul_(scale[:, None]))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
+import polars as pl
 import safetensors.torch
 import torch
 from numpy.typing import NDArray
@@ -19,6 +20,7 @@ from code2text.classifier.settings import ModelKind
 FORMAT_VERSION = 1
 DESCRIPTION = "model.json"
 WEIGHTS = "model.safetensors"
+VOCABULARY = "vocabulary.json"
 
 
 @dataclass
@@ -65,6 +67,11 @@ class Classifier(ABC):
             "codes": self.codes,
         }
         return files | {DESCRIPTION: json.dumps(description, ensure_ascii=False, indent=1).encode()}
+
+
+def label_ids(rows: pl.DataFrame, codes: list[str]) -> Ids:
+    """The position in `codes` of each row's code."""
+    return rows["code"].cast(pl.Enum(codes)).to_physical().to_numpy().astype(np.int64)
 
 
 def softmax_rows(blocks: Iterator[torch.Tensor], rows: int, columns: int) -> NDArray[np.float32]:

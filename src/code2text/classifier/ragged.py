@@ -53,18 +53,25 @@ class Ragged:
     def head(self, limit: int) -> "Ragged":
         return self.take(np.arange(len(self)), limit)
 
+    def filter(self, keep: NDArray[np.bool_]) -> "Ragged":
+        """The same rows, with only the values where `keep` is true."""
+        return Ragged(self.values[keep], np.append(0, np.cumsum(keep))[self.offsets])
+
     def expand(self, parts: "Ragged") -> "Ragged":
         """Replace each value v with the values of row v of `parts`."""
         flat = parts.take(self.values)
         return Ragged(flat.values, flat.offsets[self.offsets])
 
-    def transposed(self) -> tuple[Ids, "Ragged"]:
-        """The distinct values and, for each, where it stands in `values`."""
-        # Sorting value and position as one number is several times faster than a stable argsort.
+    def compact(self) -> tuple[Ids, "Ragged", "Ragged"]:
+        """The distinct values; the rows as positions among them; the rows that hold each."""
+        # Sorting value and position as one number is several times faster than an argsort.
         keys = np.sort((self.values << 32) | np.arange(len(self.values)))
-        ordered = keys >> 32
+        ordered, places = keys >> 32, keys & 0xFFFFFFFF
         starts = np.flatnonzero(np.diff(ordered, prepend=-1))
-        return ordered[starts], Ragged(keys & 0xFFFFFFFF, np.append(starts, len(keys)))
+        holders = Ragged(self.owners[places], np.append(starts, len(keys)))
+        local = np.empty_like(self.values)
+        local[places] = holders.owners
+        return ordered[starts], Ragged(local, self.offsets), holders
 
 
 def index_strings(lists: pl.Series) -> tuple[pl.Series, Ragged]:

@@ -94,11 +94,9 @@ def gradients(
     cancels the division that a mean would make.
     """
     device = weights["head"].device
-    touched, places = batch.transposed()
-    local = np.empty_like(batch.values)
-    local[places.values] = places.owners
+    touched, local, holders = batch.compact()
     tokens, token_scale = _normed(weights["embedding"].index_select(0, kernels.on(device, touched)))
-    texts, text_scale = _normed(kernels.sum_rows(tokens, Ragged(local, batch.offsets)))
+    texts, text_scale = _normed(kernels.sum_rows(tokens, local))
     head, inputs = weights["head"].to(dtype), texts.to(dtype)
     errors = (inputs @ head.T).float().add_(weights["bias"]).softmax(1)
     errors.scatter_(1, kernels.on(device, labels)[:, None], -1.0, reduce="add")
@@ -106,7 +104,7 @@ def gradients(
     errors = functional.hardshrink(errors, 1e-12).div_(len(labels))
     rounded = errors.to(dtype)
     of_texts = _through_norm((rounded @ head).float(), texts, text_scale)
-    of_tokens = kernels.sum_rows(of_texts, Ragged(batch.owners[places.values], places.offsets))
+    of_tokens = kernels.sum_rows(of_texts, holders)
     of_rows = _through_norm(of_tokens, tokens, token_scale)
     return touched, of_rows, (rounded.T @ inputs).float(), errors.sum(0)
 

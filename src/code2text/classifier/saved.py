@@ -8,7 +8,9 @@ from typing import Any
 import safetensors.torch
 
 from code2text import store
+from code2text.classifier.best_model import BestClassifier
 from code2text.classifier.model import DESCRIPTION, FORMAT_VERSION, WEIGHTS, Classifier
+from code2text.classifier.ngrams import NgramReader
 from code2text.classifier.report_model import ReportClassifier
 from code2text.classifier.wordpiece import WordPiece
 from code2text.errors import InputError
@@ -49,6 +51,8 @@ def load_classifier(folder: str) -> Classifier:
                 "copy the folder again, or train again."
             )
     parts = description["codes"], safetensors.torch.load(files[WEIGHTS]), description["training"]
+    if description["classifier"] == "best":
+        return BestClassifier(*parts, NgramReader.from_files(files))
     return ReportClassifier(*parts, WordPiece.from_files(files))
 
 

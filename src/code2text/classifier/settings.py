@@ -28,7 +28,27 @@ class ReportModelSettings(Section):
 
 
 class BestModelSettings(Section):
-    pass
+    members: int = Field(
+        2, ge=1, le=32, description="Networks averaged. Each adds to the time to train and predict."
+    )
+    dimension: int = Field(128, ge=2, le=2048, description="Size of a word's vector.")
+    learning_rate: float = Field(4e-3, gt=0, le=1, description="The peak of the schedule.")
+    prior: float = Field(
+        0.7,
+        ge=0,
+        le=1,
+        description="Weight of the codes' real frequencies: 1 is the plain posterior, and less "
+        "favours rare codes.",
+    )
+    use_notice: bool = Field(True, description="Also learn from the notice's titles and items.")
+    vocabulary: int = Field(300_000, ge=100, le=5_000_000, description="Most n-grams kept.")
+    max_words: int = Field(64, ge=1, le=1024, description="Words and marks read from a text.")
+    batch_size: int = Field(256, ge=1, le=65_536, description="Rows per step.")
+    epochs: int = Field(12, ge=1, le=1000, description="Passes over the rows, for each member.")
+    min_steps: int = Field(150, ge=1, description="A small set is reread for this many steps.")
+    max_steps: int = Field(
+        10_000, ge=1, description="A large set stops here, once it has been read whole."
+    )
 
 
 class TrainSettings(Section):

@@ -1,24 +1,17 @@
 """Train either model from coded rows."""
 
-import logging
 from collections.abc import Collection
 
-import numpy as np
 import polars as pl
 
-from code2text.classifier.model import Classifier
-from code2text.classifier.ragged import Ids
+from code2text.classifier.ensemble import fit_best
+from code2text.classifier.model import Classifier, label_ids
 from code2text.classifier.report_model import fit_report
 from code2text.classifier.settings import ModelKind, TrainSettings
 from code2text.classifier.wordpiece import WordPiece
 from code2text.notice.model import Notice
 
-log = logging.getLogger(__name__)
-
-
-def label_ids(rows: pl.DataFrame, codes: list[str]) -> Ids:
-    """The position in `codes` of each row's code."""
-    return rows["code"].cast(pl.Enum(codes)).to_physical().to_numpy().astype(np.int64)
+__all__ = ["label_ids", "train_classifier"]
 
 
 def train_classifier(
@@ -31,9 +24,14 @@ def train_classifier(
     seed: int,
     stop_words: Collection[str] = (),
 ) -> Classifier:
-    """Frames have `code`, a leaf of the notice, and `text`."""
-    codes = notice.leaves
-    train = pl.concat(f.select("code", "text") for f in (real, synthetic) if f is not None)
+    """Frames have `text` and `code`, a leaf of the notice. Every leaf can be predicted."""
+    codes, device = notice.leaves, settings.device
+    real = real.select("code", "text")
+    synthetic = real.clear() if synthetic is None else synthetic.select("code", "text")
+    val = val if val is not None and val.height else None
+    if kind == "best":
+        return fit_best(notice, real, val, synthetic, settings.best, seed, stop_words, device)
+    train = pl.concat([real, synthetic])
     tokenizer = WordPiece.fit(train["text"], settings.report, stop_words)
     return fit_report(
         tokenizer,
@@ -42,5 +40,5 @@ def train_classifier(
         None if val is None else (tokenizer.encode(val["text"]), label_ids(val, codes)),
         settings.report,
         seed,
-        settings.device,
+        device,
     )

@@ -9,12 +9,12 @@ import numpy as np
 import polars as pl
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, trainers
 
-from code2text.classifier.chunks import Texts, split_chunks
+from code2text.classifier.chunks import Texts, folded_stop_words, split_chunks, without
+from code2text.classifier.model import VOCABULARY
 from code2text.classifier.ragged import Ragged
 from code2text.classifier.settings import ReportModelSettings
-from code2text.text import fold, fold_texts
+from code2text.text import fold
 
-_FILE = "vocabulary.json"
 _SPECIAL = ["[UNK]", "[CLS]", "[SEP]"]
 _CLS, _SEP = 1, 2
 # WordPiece's cost is quadratic in a word's length, and it gives up on longer ones.
@@ -32,7 +32,7 @@ class WordPiece:
     def fit(
         cls, texts: Texts, settings: ReportModelSettings, stop_words: Collection[str] = ()
     ) -> "WordPiece":
-        stops = sorted(set(" ".join(fold_texts(stop_words)).split())) if settings.preprocess else []
+        stops = folded_stop_words(stop_words) if settings.preprocess else []
         chunks, rows = split_chunks(texts)
         chunks = prepare(chunks, settings.preprocess, stops)
         learner = _tokenizer([])
@@ -64,11 +64,11 @@ class WordPiece:
         return framed
 
     def to_files(self) -> dict[str, bytes]:
-        return {_FILE: json.dumps(asdict(self), ensure_ascii=False).encode()}
+        return {VOCABULARY: json.dumps(asdict(self), ensure_ascii=False).encode()}
 
     @classmethod
     def from_files(cls, files: Mapping[str, bytes]) -> "WordPiece":
-        return cls(**json.loads(files[_FILE]))
+        return cls(**json.loads(files[VOCABULARY]))
 
     @cached_property
     def _encoder(self) -> Tokenizer:
@@ -86,8 +86,7 @@ def _tokenizer(tokens: list[str]) -> Tokenizer:
 def prepare(chunks: pl.Series, preprocess: bool, stop_words: list[str]) -> pl.Series:
     text = pl.first()
     if preprocess:
-        kept = ~pl.element().is_in(pl.Series(stop_words, dtype=pl.String).implode())
-        text = fold(text).str.split(" ").list.filter(kept).list.join(" ")
+        text = without(fold(text), stop_words).list.join(" ")
     # Scripts written without spaces have words as long as the text.
     cut = text.str.replace_all(rf"(\S{{{_MAX_WORD // 2}}})", "$1 ")
     return chunks.to_frame().select(cut).to_series()
