@@ -1,6 +1,7 @@
 """The one way to ask a model: consent, journal, concurrency, retries and the early stop."""
 
 import asyncio
+import gc
 import logging
 import os
 import random
@@ -141,7 +142,14 @@ def run_with_llm(
         async with open_llm(settings, journal) as llm:
             return await work(llm), llm.counts()
 
-    return asyncio.run(main())
+    # Calls in flight outlive young collections, and each full one then walks every loaded
+    # library: at Python's default threshold that is a quarter of the time.
+    thresholds = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        return asyncio.run(main())
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def _open_model(settings: LLMSettings) -> Model:

@@ -41,6 +41,9 @@ class RemoteModel:
                 follow_redirects=False,
             ),
         )
+        # Absolute, or the client would join and parse it again for each call.
+        base = self._client.base_url
+        self._url = str(base.copy_with(path=f"{base.path.rstrip('/')}/chat/completions"))
 
     async def close(self) -> None:
         await self._client.close()
@@ -50,7 +53,7 @@ class RemoteModel:
             async with asyncio.timeout(self._settings.timeout):
                 # `chat.completions.create` spends more CPU on typed wrappers than on the call.
                 response = await self._client.post(
-                    "/chat/completions", cast_to=httpx2.Response, content=self._body(request)
+                    self._url, cast_to=httpx2.Response, content=self._body(request)
                 )
         except TimeoutError:
             return Answer(failure=Failure.TIMEOUT)

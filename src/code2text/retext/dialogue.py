@@ -47,6 +47,8 @@ class Dialogue:
     written: list[Attempt] = field(default_factory=list)
     """This round's texts."""
     to_restyle: list[Attempt] = field(default_factory=list)
+    real: list[str] | None = None
+    """What the Supervisor compares with. Looked up once, since rewrites keep their meaning."""
     instructions: list[str] = field(default_factory=list)
     improving: bool = True
     repeats: Repeats = field(default_factory=Repeats)

@@ -11,7 +11,7 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 import polars as pl
 
-from code2text.embeddings.encoder import Encoder, Vectors
+from code2text.embeddings.encoder import Encoder, Vectors, unit_rows
 from code2text.errors import Code2TextError
 from code2text.gates.gate import Gates
 from code2text.generation.drafts import GATE_INPUT
@@ -71,8 +71,9 @@ class Judge:
         if not self.settings.neighbours:
             return []
         vectors = await asyncio.to_thread(self.encoder.encode, texts)
+        centre = unit_rows(vectors.mean(axis=0, keepdims=True))
         found = await self._in_turn(
-            lambda: self.real.search(code, vectors, self.settings.neighbours)
+            lambda: self.real.search(code, centre, self.settings.neighbours)
         )
         # Sorted, since a tie broken the other way would change the request and miss the journal.
         return sorted(" ".join(text.split()) for text in found)

@@ -39,8 +39,8 @@ class Supervisor:
         ][: settings.texts_per_call]
         if not rejected:
             return {}
-        texts = [text for text, _ in rejected]
-        real = await self._judge.neighbours(context.code, texts)
+        if (real := state.real) is None:
+            real = await self._judge.neighbours(context.code, [text for text, _ in rejected])
         request = Request(
             messages=self.prompt.messages(
                 title=context.title,
@@ -63,6 +63,7 @@ class Supervisor:
             t for t, *unsafe in zip(answer.texts, leaks, quoting, strict=True) if not any(unsafe)
         ]
         return {
+            "real": real,
             "instructions": safe or state.instructions,
             "turns": [Turn("supervisor", state.round, request, answer)],
         }
