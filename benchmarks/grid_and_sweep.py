@@ -13,6 +13,7 @@ from code2text.config import load_config
 from code2text.evaluation.grid import GridResult
 from code2text.evaluation.recommendation import SweepResult
 from code2text.pipeline.runner import run_pipeline
+from code2text.report.figures import decimal
 
 CONFIG = Path(__file__).parents[1] / "configs" / "bodacc-naf2025-full.yaml"
 GROUPS = ("all", "head", "body", "tail", "unseen")
@@ -29,7 +30,7 @@ def gain(estimate):
 
 
 def means(summary, *metrics, **group):
-    return [f"{summary.mean(metric, **group) or float('nan'):.3f}" for metric in metrics]
+    return [decimal(summary.mean(metric, **group)) for metric in metrics]
 
 
 def print_grid(grid):

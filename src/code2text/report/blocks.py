@@ -40,6 +40,7 @@ class Chart:
 class Charts:
     charts: Sequence[Chart]
     caption: str = ""
+    title: str = ""
     kind = "charts"
 
 

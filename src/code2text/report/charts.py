@@ -1,6 +1,6 @@
 """Line charts and histograms as inline SVG. Colours come from the page's style sheet."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, SubElement, tostring
 
@@ -13,15 +13,24 @@ _LEFT, _RIGHT, _TOP, _BOTTOM = 46, 16, 10, 42
 _HEIGHT = 230
 _MOST_DOTS = 20
 _COLOURS = 6
+_COLOUR_OF_CORPUS = {"naive": 0, "retext": 1, "aligned": 2}
+PURPLE, GREY = 3, 4
+
+Points = Sequence[tuple[float, float]]
 
 
 @dataclass(frozen=True)
 class Line:
     label: str
-    points: Sequence[tuple[float, float]]
-    band: Sequence[tuple[float, float]] = ()  # low and high at each point
+    points: Points
+    band: Points = ()  # low and high at each point
     colour: int | None = None  # by default, its position in the chart
     dashed: bool = False
+
+
+def corpus_line(name: str, points: Points, band: Points = ()) -> Line:
+    """A corpus keeps its colour from one chart to the next."""
+    return Line(f"{name} corpus", points, band, _COLOUR_OF_CORPUS.get(name, 5))
 
 
 def line_chart(
@@ -55,7 +64,7 @@ def line_chart(
 
 
 def histogram(
-    title: str, edges: Sequence[float], series: dict[str, Sequence[float]], x: Axis, y: Axis
+    title: str, edges: Sequence[float], series: Mapping[str, Sequence[float]], x: Axis, y: Axis
 ) -> Chart:
     """In each bin, one bar per series, side by side."""
     heights = [0.0, *(height for values in series.values() for height in values)]

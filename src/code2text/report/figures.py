@@ -27,6 +27,10 @@ def points(difference: float) -> str:
     return decimal(100 * difference, "+z.1f")
 
 
+def counted(count: float, noun: str) -> str:
+    return f"{count:g} {noun}{'' if count == 1 else 's'}"
+
+
 def points_range(gain: Interval) -> str:
     return f"{points(gain.low)} to {points(gain.high)}"
 

@@ -9,7 +9,7 @@ from code2text.evaluation.ranks import LEAF
 from code2text.release.masking import is_masked, mask_count
 from code2text.report.axes import Axis
 from code2text.report.blocks import Block, Charts, Section, Table
-from code2text.report.charts import Line, line_chart
+from code2text.report.charts import GREY, Line, line_chart
 from code2text.report.figures import GROUPS, MISSING, percent
 
 _METRICS = {
@@ -30,8 +30,13 @@ class Trained(BaseModel):
     test: Evaluation
 
     @property
+    def model_name(self) -> str:
+        # "The report's model" would be taken for this page's.
+        return "Insee's model" if self.model == "report" else f"the {self.model} model"
+
+    @property
     def name(self) -> str:
-        return f"{self.model} model, {'real + synthetic' if self.synthetic_rows else 'real'} rows"
+        return f"{self.model_name}, {'real + synthetic' if self.synthetic_rows else 'real'} rows"
 
 
 def group_scores(evaluation: Evaluation, group: str, min_count: int) -> Scores | None:
@@ -66,7 +71,7 @@ def _confidence(trained: Sequence[Trained], threshold: float, min_count: int) ->
         middles = [((b.low + b.high) / 2, b) for b in bins]
         shares.append(Line(one.name, [(x, b.rows / one.test.overall.rows) for x, b in middles]))
         reliability.append(Line(one.name, [(x, b.right / b.rows) for x, b in middles]))
-    reliability.append(Line("perfect calibration", [(0, 0), (1, 1)], colour=4, dashed=True))
+    reliability.append(Line("perfect calibration", [(0, 0), (1, 1)], colour=GREY, dashed=True))
     x, y = Axis("confidence of the prediction", span=(0, 1)), Axis(format=".1%", span=(0, 1))
     charts = [
         line_chart(title, lines, x, y, threshold, width=540)

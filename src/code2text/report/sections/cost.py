@@ -21,7 +21,7 @@ class Cost:
 def cost_section(costs: Sequence[Cost]) -> Section:
     longest = max(cost.seconds for cost in costs) or 1
     llm = any(cost.calls for cost in costs)
-    rows = []
+    rows: list[list[Cell | str]] = []
     for cost in costs:
         usage = (cost.calls, cost.prompt_tokens, cost.completion_tokens) if llm else ()
         rows.append(

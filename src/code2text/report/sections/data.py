@@ -10,7 +10,7 @@ from code2text.evaluation.zones import ZONES
 from code2text.release.masking import is_masked, mask_count
 from code2text.report.axes import Axis
 from code2text.report.blocks import Block, Bullets, Chart, Charts, Section, Table
-from code2text.report.charts import Line, line_chart
+from code2text.report.charts import GREY, Line, Points, corpus_line, line_chart
 
 _WIDTH = 540
 
@@ -36,17 +36,16 @@ def _distribution(
     zones: pl.DataFrame, corpora: Mapping[str, pl.DataFrame], min_count: int, width: int
 ) -> Chart:
     real = [min_count if is_masked(rows, min_count) else rows for rows in zones["rows"]]
-    lines = [_by_rank("real rows", real, 4)]
-    for colour, (name, corpus) in enumerate(corpora.items()):
-        lines.append(_by_rank(f"{name} corpus", corpus["code"].unique_counts().to_list(), colour))
+    lines = [Line("real rows", _by_rank(real), colour=GREY)]
+    for name, corpus in corpora.items():
+        lines.append(corpus_line(name, _by_rank(corpus["code"].unique_counts().to_list())))
     x = Axis("codes, from the most frequent in each set", ",.0f", span=(0, max(zones.height, 5)))
     y = Axis(format=",.0f", log=True, span=(1, 10))
     return line_chart("Rows per code", lines, x, y, width=width)
 
 
-def _by_rank(label: str, counts: Sequence[int], colour: int) -> Line:
-    ranked = sorted(filter(None, counts), reverse=True)
-    return Line(label, list(enumerate(ranked, start=1)), colour=colour)
+def _by_rank(counts: Sequence[int]) -> Points:
+    return list(enumerate(sorted(filter(None, counts), reverse=True), start=1))
 
 
 def _learning_curve(curve: LearningCurve) -> Chart:
@@ -54,7 +53,7 @@ def _learning_curve(curve: LearningCurve) -> Chart:
     fitted = [(rows, curve.a + curve.b * rows**-curve.c) for rows in (*sizes, 2 * max(sizes))]
     lines = [
         Line("measured", [(point.rows, point.error) for point in curve.points]),
-        Line("fitted, up to twice the rows", fitted, colour=4, dashed=True),
+        Line("fitted, up to twice the rows", fitted, colour=GREY, dashed=True),
     ]
     x, y = Axis("real training rows", ",.0f", span=(0,)), Axis(format=".1%")
     return line_chart("Learning curve: validation error", lines, x, y, width=_WIDTH)

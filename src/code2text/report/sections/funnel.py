@@ -7,6 +7,14 @@ from code2text.gates.reasons import REASONS
 from code2text.report.blocks import Cell, Section, Table, Tone
 from code2text.report.figures import percent
 
+# The generators add reasons of their own to the gates'.
+_MEANINGS = REASONS | {
+    "labelguard": "LabelGuard takes it for the LLM's",
+    "drift": "restyling changed its meaning",
+    "unchecked": "LabelGuard could not score it",
+    "not_selected": "passed the gates, but other candidates were closer to real text",
+}
+
 
 def funnel_section(counts: Mapping[str, Mapping[str, Any]]) -> Section:
     """`counts` holds what each corpus's gate recorded."""
@@ -24,7 +32,8 @@ def _funnel(corpus: str, counts: Mapping[str, Any]) -> Table:
     if counts.get("failed"):
         rows.append(row("failed", "no usable answer came", counts["failed"], "bad"))
     for reason, texts in sorted(counts["reasons"].items(), key=lambda item: -item[1]):
-        rows.append(row(reason, REASONS.get(reason, "").replace("`", ""), texts, "bad"))
+        meaning = _MEANINGS.get(reason, "").replace("`", "")
+        rows.append(row(reason, meaning, texts, "" if reason == "not_selected" else "bad"))
     rows.append(row("Kept", "", counts["kept"], "good"))
     header = ["Outcome", "What it means", "Texts", "Of those requested"]
     return Table(f"The {corpus} corpus", header, rows, labels=2)

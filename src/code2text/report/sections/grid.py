@@ -4,15 +4,15 @@ from code2text.evaluation.grid import GridPoint, GridResult
 from code2text.report.axes import Axis
 from code2text.report.blocks import Block, Cell, Chart, Charts, Section, Table
 from code2text.report.charts import Line, line_chart
-from code2text.report.figures import duration, percent, shown_groups, top1_cell
+from code2text.report.figures import counted, duration, percent, shown_groups, top1_cell
 
 
 def grid_section(result: GridResult, min_count: int) -> Section:
     chosen = result.chosen_point
     blocks: list[Block] = [
         f"Chosen among {len(result.points)}: {result.chosen.name}. It is the smallest model within "
-        f"{100 * result.tolerance:g} point(s) of the best validation top-1. The test rows play no "
-        "part in the choice."
+        f"{counted(100 * result.tolerance, 'point')} of the best validation top-1. The test rows "
+        "play no part in the choice."
     ]
     if all("all" in shown_groups(split.groups, min_count) for split in (chosen.val, chosen.test)):
         blocks += [_charts(result), _table(result, min_count)]

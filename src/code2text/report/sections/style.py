@@ -7,7 +7,7 @@ import polars as pl
 
 from code2text.report.axes import Axis
 from code2text.report.blocks import Block, Cell, Charts, Section, Table
-from code2text.report.charts import Line, line_chart
+from code2text.report.charts import GREY, Line, corpus_line, line_chart
 from code2text.report.figures import MISSING, decimal, percent
 
 Json = Mapping[str, Any]
@@ -19,7 +19,7 @@ _TO_99_PERCENT = 2.576 / 1.96
 def style_section(style: Json, per_code: pl.DataFrame) -> Section:
     blocks: list[Block] = [_measures(style)]
     if per_code.height:
-        blocks.append(_by_code(per_code, [name for name in style["corpora"] if name != "real"]))
+        blocks.append(_by_code(per_code))
     if style["comparisons"]:
         blocks.append(_comparisons(style["comparisons"]))
     if style["privacy"]:
@@ -62,15 +62,14 @@ def _measures(style: Json) -> Table:
     )
 
 
-def _by_code(per_code: pl.DataFrame, corpora: list[str]) -> Charts:
+def _by_code(per_code: pl.DataFrame) -> Charts:
     charts = []
     for metric, title in _METRICS.items():
         lines = []
         for (name,), rows in per_code.group_by("corpus", maintain_order=True):
             ranked = list(enumerate(rows[metric].drop_nulls().sort(), start=1))
-            lines.append(
-                Line(_name(name), ranked, colour=corpora.index(name) if name in corpora else 4)
-            )
+            real = Line(_name(name), ranked, colour=GREY)
+            lines.append(real if name == "real" else corpus_line(name, ranked))
         x = Axis("codes, from the lowest value", span=(0, 5))
         charts.append(line_chart(title, lines, x, Axis(format=".6g")))
     return Charts(charts)
@@ -79,7 +78,7 @@ def _by_code(per_code: pl.DataFrame, corpora: list[str]) -> Charts:
 def _comparisons(comparisons: list[Json]) -> Table:
     rows = [
         [
-            _METRICS.get(row["metric"], row["metric"]),
+            _METRICS[row["metric"]],
             f"{_name(row['corpus'])} − {_name(row['against'])}",
             f"{row['pairs']:,}",
             decimal(row["mean_difference"], "+.3f"),

@@ -5,15 +5,18 @@ from collections.abc import Sequence
 from code2text.evaluation.recommendation import SweepPoint, SweepResult
 from code2text.evaluation.sweep import Series
 from code2text.report.axes import Axis
-from code2text.report.blocks import Block, Chart, Charts, Section, Table
-from code2text.report.charts import Line, line_chart
-from code2text.report.figures import GROUPS, gain_cell, shown_groups, top1_cell
+from code2text.report.blocks import Block, Cell, Chart, Charts, Section, Table
+from code2text.report.charts import GREY, PURPLE, Line, corpus_line, line_chart
+from code2text.report.figures import GROUPS, counted, gain_cell, shown_groups, top1_cell
 
 _X: dict[Series, Axis] = {
     "mixed": Axis("α, the share of synthetic rows", ticks=(0, 0.2, 0.4, 0.6, 0.8, 1)),
     "added": Axis("share of the corpus added", ".0%", ticks=(0, 0.25, 0.5, 0.75, 1)),
 }
-_BASELINES = {"oversampled": ("real rows oversampled", 4), "items": ("with the notice's items", 3)}
+_BASELINES = {
+    "oversampled": ("real rows oversampled", GREY),
+    "items": ("with the notice's items", PURPLE),
+}
 _PERCENT = Axis(format=".1%")
 
 
@@ -21,17 +24,17 @@ def sweep_section(result: SweepResult, min_count: int) -> Section:
     groups = shown_groups(result.points[0].test.groups, min_count)
     zones = [group for group in groups if group != "unseen"]
     blocks: list[Block] = [
-        f"Test top-1 of the report's model, over {result.seeds} seed(s), with 95% bootstrap bands. "
-        f"The advice comes from validation: the best {result.zone} for an overall loss of at most "
-        f"{100 * result.max_loss:g} point(s). A dotted rule marks it."
+        f"Test top-1 of Insee's model over {counted(result.seeds, 'seed')}, with 95% bootstrap "
+        f"bands. A dotted rule marks the advice: on validation, the best {result.zone} for an "
+        f"overall loss of at most {counted(100 * result.max_loss, 'point')}."
     ]
-    captions: dict[Series, str] = {
-        "mixed": f"Synthetic rows replace real ones, out of {result.plan.size:,} training rows.",
-        "added": "All the real rows, plus a growing part of the corpus. Dashes: what costs no LLM.",
+    titles: dict[Series, str] = {
+        "mixed": f"Synthetic rows in place of real ones, out of {result.plan.size:,}",
+        "added": "Synthetic rows added to all the real ones, beside two baselines that need no LLM",
     }
-    for series, caption in captions.items():
-        if series in result.advice and zones:
-            blocks.append(Charts([_accuracy(result, series, zone) for zone in zones], caption))
+    for series, title in titles.items():
+        if series in result.advice:
+            blocks.append(Charts([_accuracy(result, series, zone) for zone in zones], title=title))
     if "mixed" in result.advice and "all" in groups:
         blocks.append(_confidence(result))
     blocks += _tables(result, groups)
@@ -53,7 +56,7 @@ def _accuracy(result: SweepResult, series: Series, zone: str) -> Chart:
     for corpus, curve in _curves(result, series).items():
         top1 = [(p.training_set.share, p.test.groups[zone].top1) for p in curve]
         band = [(interval.low, interval.high) for _, interval in top1]
-        lines.append(Line(f"{corpus} corpus", [(x, found.value) for x, found in top1], band))
+        lines.append(corpus_line(corpus, [(x, found.value) for x, found in top1], band))
     for point in result.points if series == "added" else ():
         if baseline := _BASELINES.get(point.training_set.series):
             level = point.test.groups[zone].top1.value
@@ -74,14 +77,14 @@ def _confidence(result: SweepResult) -> Charts:
         lines = []
         for corpus, curve in _curves(result, "mixed").items():
             values = [(p.training_set.share, p.test.mean(metric)) for p in curve]
-            lines.append(Line(f"{corpus} corpus", [(x, y) for x, y in values if y is not None]))
+            lines.append(corpus_line(corpus, [(x, y) for x, y in values if y is not None]))
         if any(line.points for line in lines):
             charts.append(line_chart(title, lines, _X["mixed"], _PERCENT))
-    return Charts(charts)
+    return Charts(charts, title="Runners-up and confidence, as synthetic rows replace real ones")
 
 
 def _tables(result: SweepResult, groups: Sequence[str]) -> list[Block]:
-    rows = []
+    rows: list[list[Cell | str]] = []
     for point in result.points:
         wanted = point.training_set
         cell = top1_cell if wanted.series in ("real", "sample") else gain_cell

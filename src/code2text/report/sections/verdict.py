@@ -92,15 +92,15 @@ def _sweep_gains(sweep: SweepResult, min_count: int) -> list[Block]:
     cards = []
     for group in shown_groups(point.test.groups, min_count):
         top1, gain = point.test.groups[group].top1.value, point.test.groups[group].gain
-        note = f"{percent(top1 - gain.value)} → {percent(top1)} ({points_range(gain)})"
+        note = f"{percent(top1 - gain.value)} → {percent(top1)}\ngain of {points_range(gain)}"
         cards.append(Card(GROUPS[group], f"{points(gain.value)} points", note, gain_tone(gain)))
     rivals = []
     for name, groups in sweep.over_baselines.items():
         if sweep.zone in shown_groups(groups, min_count):
             rival, gain = _BASELINES[sweep.point(name).training_set.series], groups[sweep.zone].gain
             rivals.append(f"{rival}, {points(gain.value)} ({points_range(gain)})")
-    title = f"Test top-1 gained by the report's model with {point.training_set.name}"
-    caption = "In brackets, paired 95% intervals."
+    title = f"Test top-1 gained by Insee's model with {point.training_set.name}"
+    caption = "Ranges are paired 95% intervals."
     if rivals:
         caption += f" Gain in the {sweep.zone} over {'; over '.join(rivals)}."
     return [Cards(cards, title, caption)] if cards else []
@@ -111,7 +111,7 @@ def _trained_gains(real: Trained, both: Trained, min_count: int) -> list[Block]:
     for group, label in GROUPS.items():
         before, after = (group_scores(one.test, group, min_count) for one in (real, both))
         if before and after:
-            note = f"{percent(before.top1)} → {percent(after.top1)} on {after.rows:,} rows"
+            note = f"{percent(before.top1)} → {percent(after.top1)}\non {after.rows:,} rows"
             cards.append(Card(label, f"{points(after.top1 - before.top1)} points", note))
-    title = f"Test top-1 gained by the {both.model} model with the whole corpus, in one training"
+    title = f"Test top-1 gained by {both.model_name} with the whole corpus, in one training"
     return [Cards(cards, title)] if cards else []
