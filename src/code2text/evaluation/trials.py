@@ -1,7 +1,8 @@
 """Trained models scored on the same validation and test rows, and compared with intervals."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
@@ -14,6 +15,9 @@ from code2text.evaluation.ranks import LEAF, Probabilities, rank_truths
 from code2text.evaluation.settings import EvaluationSettings
 from code2text.evaluation.zones import ZONES
 from code2text.notice.model import Notice
+
+if TYPE_CHECKING:
+    from code2text.classifier.model import Classifier
 
 SPLITS = ("val", "test")
 
@@ -73,6 +77,23 @@ def score(
     outcomes = rank_truths(probabilities, codes, held_out, notice)
     hits = np.where(outcomes[LEAF].rank == 0, b"1", b"0").tobytes().decode()
     return Scored(evaluation=summarise(outcomes, held_out, settings), hits=hits)
+
+
+def score_trial(
+    name: str,
+    seed: int,
+    seconds: float,
+    model: "Classifier",
+    held_out: Mapping[str, pl.DataFrame],
+    notice: Notice,
+    settings: EvaluationSettings,
+    probabilities: Mapping[str, Probabilities] | None = None,
+) -> Trial:
+    """Give `probabilities`, by split, to spare the model from tokenising the texts again."""
+    predicted = probabilities or dict.fromkeys(SPLITS, model.predict_proba)
+    val, test = (score(predicted[s], model.codes, held_out[s], notice, settings) for s in SPLITS)
+    epoch = model.training["best_epoch"]
+    return Trial(name=name, seed=seed, best_epoch=epoch, seconds=seconds, val=val, test=test)
 
 
 def by_name(trials: Sequence[Trial], split: str) -> dict[str, list[Scored]]:

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from code2text.errors import InputError
 from code2text.pipeline.task import Task
 
 if TYPE_CHECKING:
@@ -15,14 +16,18 @@ def write_held_out(
     task: Task, size: int, train: "pl.DataFrame", notice: "Notice"
 ) -> dict[str, "pl.DataFrame"]:
     """Drawn and marked once, so that no shard has to fold the training set again."""
+    import polars as pl
+
     from code2text.evaluation.metrics import mark_held_out
     from code2text.evaluation.trials import SPLITS, draw_rows
 
-    held_out = {}
-    for split in SPLITS:
-        rows = draw_rows(task.read("prepare", f"{split}.parquet"), size)
-        held_out[split] = mark_held_out(rows, train, notice, task.config.evaluation)
-        task.write(f"{split}.parquet", held_out[split])
+    val, test = (draw_rows(task.read("prepare", f"{split}.parquet"), size) for split in SPLITS)
+    if val.is_empty() or test.is_empty():
+        raise InputError("The grid and the sweep need validation and test rows: see `real`.")
+    marked = mark_held_out(pl.concat([val, test]), train, notice, task.config.evaluation)
+    held_out = {"val": marked.head(val.height), "test": marked.tail(test.height)}
+    for split, rows in held_out.items():
+        task.write(f"{split}.parquet", rows)
     return held_out
 
 

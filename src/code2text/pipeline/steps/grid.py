@@ -47,7 +47,7 @@ def train(task: Task) -> None:
     from code2text.classifier.training import label_ids
     from code2text.classifier.wordpiece import WordPiece
     from code2text.evaluation.grid import configurations
-    from code2text.evaluation.trials import Trial, score
+    from code2text.evaluation.trials import score_trial
 
     config = task.config
     notice = load_notice(task)
@@ -68,18 +68,10 @@ def train(task: Task) -> None:
             config.train.device,
         )
         seconds = time.monotonic() - started
-        val, test = (
-            score(model.predict_encoded(tokens[split]), codes, truth, notice, config.evaluation)
-            for split, truth in held_out.items()
-        )
+        predicted = {split: model.predict_encoded(tokens[split]) for split in held_out}
         trials.append(
-            Trial(
-                name=theta.name,
-                seed=seed,
-                best_epoch=model.training["best_epoch"],
-                seconds=seconds,
-                val=val,
-                test=test,
+            score_trial(
+                theta.name, seed, seconds, model, held_out, notice, config.evaluation, predicted
             )
         )
     write_trials(task, trials)

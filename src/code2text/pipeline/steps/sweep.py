@@ -29,7 +29,7 @@ def plan(task: Task) -> None:
 def train(task: Task) -> None:
     from code2text.classifier.training import train_classifier
     from code2text.evaluation.sweep import SweepPlan, training_rows
-    from code2text.evaluation.trials import Trial, score
+    from code2text.evaluation.trials import score_trial
     from code2text.stopwords import stop_words
 
     config = task.config
@@ -49,19 +49,8 @@ def train(task: Task) -> None:
             "report", notice, rows, held_out["val"], None, settings, seed, stops
         )
         seconds = time.monotonic() - started
-        val, test = (
-            score(model.predict_proba, model.codes, truth, notice, config.evaluation)
-            for truth in held_out.values()
-        )
         trials.append(
-            Trial(
-                name=wanted.name,
-                seed=seed,
-                best_epoch=model.training["best_epoch"],
-                seconds=seconds,
-                val=val,
-                test=test,
-            )
+            score_trial(wanted.name, seed, seconds, model, held_out, notice, config.evaluation)
         )
     write_trials(task, trials)
 
