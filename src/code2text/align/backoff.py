@@ -13,7 +13,7 @@ from code2text.notice.model import Notice
 
 ROOT = ""
 # Observations that a node needs before it counts as much as its ancestors.
-_PRIOR = 5
+_PRIOR = 10
 
 
 class Choice:
@@ -23,6 +23,12 @@ class Choice:
         self._values = [*shares, None]
         self._bounds = list(accumulate(shares.values()))
 
+    @classmethod
+    def of(cls, weights: Mapping[Any, float]) -> "Choice":
+        """In proportion to the weights."""
+        total = sum(weights.values())
+        return cls({value: weight / total for value, weight in weights.items()})
+
     def draw(self, rng: Random) -> Any:
         return self._values[bisect(self._bounds, rng.random())]
 
@@ -30,10 +36,10 @@ class Choice:
 class Backoff:
     """P(value | code, context), from rows `code, text_id, value` and an optional `context`.
 
-    A node keeps a value only if `support` distinct texts under it share it. With `content`, the
-    values say something about the activity: those that a node keeps go no higher, so the stock
-    phrases of a frequent code never reach its neighbours. `top` is the highest level that counts,
-    0 being the whole nomenclature.
+    Only values that `support` distinct texts share are kept. With `content`, they are words or
+    codes rather than lengths or commas: a node needs that many texts of its own, and what it keeps
+    goes no higher, so the stock phrases of a frequent code never reach its neighbours. `top` is
+    the highest level that counts, 0 being the whole nomenclature.
     """
 
     def __init__(
@@ -55,6 +61,8 @@ class Backoff:
             seen.select("code", "text_id", "context", "value"),
             ["node", "context", "value"],
         )
+        if not content:
+            seen = seen.filter(pl.n_unique("text_id").over("context", "value") >= support)
         for depth in reversed(range(top, max(map(len, self._paths.values())))):
             nodes = {code: path[depth] for code, path in self._paths.items() if depth < len(path)}
             node = pl.col("code").replace_strict(nodes, default=None, return_dtype=pl.String)
@@ -64,7 +72,9 @@ class Backoff:
                 .group_by(keys)
                 .agg(count=pl.len(), texts=pl.col("text_id").n_unique())
                 .with_columns(share=pl.col("count") / (pl.sum("count").over(keys[:2]) + _PRIOR))
-                .filter(pl.col("texts") >= support, pl.col("value").is_not_null())
+                .filter(
+                    pl.col("texts") >= (support if content else 1), pl.col("value").is_not_null()
+                )
                 .sort(keys)
             )
             for name, context, value, share in kept.select(*keys, "share").iter_rows():
@@ -82,9 +92,7 @@ class Backoff:
                 for value, share in own.items():
                     shares[value] += left * share
                 left *= 1 - sum(own.values())
-            if not self._content:
-                shares = {value: share / (1 - left) for value, share in shares.items()}
-            self._choices[code, context] = Choice(shares)
+            self._choices[code, context] = Choice(shares) if self._content else Choice.of(shares)
         return self._choices[code, context]
 
     def draw(self, code: str, rng: Random, context: str = "") -> Any:

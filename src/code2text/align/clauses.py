@@ -9,6 +9,8 @@ BOUNDARY = "|"
 """The `word` of a punctuation mark."""
 # The share of a word's uses in which a comma is also seen, from which it is a conjunction.
 _MIN_SWAPPED = 0.1
+_FUNCTION_WORDS = 20
+_MAX_OPENS = 0.01
 
 
 def tokenise(texts: pl.DataFrame) -> pl.DataFrame:
@@ -78,6 +80,19 @@ def find_conjunction(tokens: pl.DataFrame, support: int) -> str | None:
         .sort("count", "word", descending=True)
     )
     return found["word"][0] if found.height else None
+
+
+def find_function_words(tokens: pl.DataFrame, support: int) -> tuple[set[str], set[str]]:
+    """The most frequent words, and those of them that hardly ever open a text: "of", not "the"."""
+    frequent = (
+        tokens.filter(pl.col("word") != BOUNDARY)
+        .group_by("word")
+        .agg(texts=pl.n_unique("text_id"), opens=pl.mean("first"))
+        .filter(pl.col("texts") >= support)
+        .sort("texts", "word", descending=True)
+        .head(_FUNCTION_WORDS)
+    )
+    return set(frequent["word"]), set(frequent.filter(pl.col("opens") <= _MAX_OPENS)["word"])
 
 
 def split_clauses(tokens: pl.DataFrame, conjunction: str | None) -> pl.DataFrame:

@@ -1,4 +1,4 @@
-"""Human slips, at the rates of the real texts: lost accents, other spellings, abbreviations, typos."""
+"""Slips at the rates of the real texts: lost accents, other spellings, abbreviations, typos."""
 
 import re
 import unicodedata
@@ -23,9 +23,10 @@ _MAX_ABBREVIATION = 0.6  # of the word's length
 class Noise:
     def __init__(self, sample: pl.DataFrame, clean: pl.Series, support: int) -> None:
         """`clean` is well-spelt text, the drafts and the notice: its words are not slips."""
-        known = set(clean.str.to_lowercase().str.extract_all(_WORD).explode().drop_nulls())
+        proper = _words(clean.to_frame("text").with_row_index("text_id").with_columns(cut=None))
+        known = set(proper["word"])
         words = _words(sample)
-        stripped = _stripped_texts(words)
+        stripped = _stripped_texts(words, proper)
         self.unaccented = float(stripped.select(pl.mean("stripped")).item() or 0)
         careful = words.join(stripped.filter("stripped"), on="text_id", how="anti")
         counts = careful.group_by("word", "folded").agg(texts=pl.col("text_id").n_unique())
@@ -37,7 +38,7 @@ class Noise:
             if folded in variants:
                 variants[folded][short] = texts
         self.spellings = {
-            word: Choice({other: texts / sum(group.values()) for other, texts in group.items()})
+            word: Choice.of(group)
             for group in variants.values()
             if len(group) > 1
             for word in group
@@ -77,11 +78,11 @@ def _words(sample: pl.DataFrame) -> pl.DataFrame:
     return words.join(folds, on="word", maintain_order="left")
 
 
-def _stripped_texts(words: pl.DataFrame) -> pl.DataFrame:
-    """Of the texts with several words that often take an accent, which have none."""
+def _stripped_texts(words: pl.DataFrame, proper: pl.DataFrame) -> pl.DataFrame:
+    """Of the texts with several words that should take an accent, which have none."""
     accented = pl.col("word") != pl.col("folded")
     return (
-        words.filter(accented.mean().over("folded") > 1 / 3)
+        words.join(proper.filter(accented.mean().over("folded") > 0.5), on="folded", how="semi")
         .group_by("text_id")
         .agg(stripped=~accented.any(), words=pl.len())
         .filter(pl.col("words") > 1)

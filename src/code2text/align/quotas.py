@@ -16,7 +16,7 @@ def quotas(drafts: pl.Series, real: pl.Series, settings: AlignSettings) -> dict[
     if not weights.any():
         weights = np.ones(len(codes))
     floor = settings.min_per_code
-    size = max(settings.size or -(-2 * len(drafts) // 3), floor * len(codes))
+    size = max(settings.size or len(drafts), floor * len(codes))
     # Codes under the floor are raised to it, and the others share what is left.
     raised = np.zeros(len(codes), bool)
     shares = size * weights / weights.sum()

@@ -6,6 +6,7 @@ import polars as pl
 
 from code2text.align.backoff import Backoff
 from code2text.align.centroids import Centroids
+from code2text.align.clauses import split_clauses
 from code2text.align.shapes import case_of
 from code2text.notice.model import Notice
 
@@ -18,11 +19,14 @@ class Sequels:
     def __init__(
         self,
         sample: pl.DataFrame,
-        clauses: pl.DataFrame,
+        tokens: pl.DataFrame,
+        conjunction: str | None,
         centroids: Centroids,
         notice: Notice,
         support: int,
     ) -> None:
+        self._conjunction = f" {conjunction} "
+        clauses = split_clauses(tokens, conjunction)
         text, link, first, last = pl.col("text"), pl.col("link"), pl.col("first"), pl.col("last")
         whole = pl.col("cut").is_null()
         later = clauses.filter(~link, ~first, whole | ~last).with_columns(text.str.strip_chars())
@@ -30,7 +34,7 @@ class Sequels:
 
         # Across the whole nomenclature, phrases and codes would meet by accident: hence `top`.
         phrases = later.with_columns(value=pl.when(~text.str.contains(r"\d")).then(text))
-        self.phrases = Backoff(phrases, notice, support, content=True, top=1)
+        self.phrases = Backoff(phrases, notice, support, content=True)
         compared = centroids.compare(later.filter(pl.len().over("text") < support))
         elsewhere = pl.col("near") > pl.max_horizontal(_MIN_COSINE, 2 * pl.col("own"))
         others = compared.with_columns(value=pl.when(elsewhere).then("rival"))
@@ -50,10 +54,10 @@ class Sequels:
         )
         self._endings = Backoff(endings, notice, support)
 
-    def link(self, code: str, case: str, clause: str, rng: Random) -> str | None:
-        """The clause with what joins it to the one before. None if real texts are single clauses."""
+    def link(self, code: str, case: str, previous: str, clause: str, rng: Random) -> str | None:
+        """The clause with what joins it to `previous`, or None if the link drawn does not fit."""
         link: str | None = self._links.draw(code, rng, case)
-        if link is None:
+        if link is None or (self._conjunction in link and self._conjunction in previous + clause):
             return None
         if link.endswith(_CAPITAL):
             link, clause = link[:-1], capitalise(clause)

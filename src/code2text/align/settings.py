@@ -6,7 +6,16 @@ from pydantic import Field
 
 from code2text.settings import Section
 
-Part = Literal["code_check", "fillers", "phrases", "activities", "noise", "truncation", "selection"]
+Part = Literal[
+    "code_check",
+    "typicality",
+    "fillers",
+    "phrases",
+    "activities",
+    "noise",
+    "truncation",
+    "selection",
+]
 
 
 class BriefSettings(Section):
@@ -26,7 +35,7 @@ class AlignSettings(Section):
         "(`real`), or to their square root (`between`).",
     )
     size: int | None = Field(
-        None, ge=1, le=1_000_000, description="Texts wanted. Default: two for every three drafts."
+        None, ge=1, le=1_000_000, description="Texts wanted. Default: as many as there are drafts."
     )
     min_per_code: int = Field(
         10, ge=0, le=10_000, description="Fewest texts wanted for a code, whatever `size` says."

@@ -17,6 +17,8 @@ class Shape:
     length: int
     cut: bool
     """The text goes on past `length`, where a form cuts it."""
+    limit: int | None
+    """The cut that it would meet if it ran long."""
     case: str
     """upper, lower, title, sentence, or plain for a small first letter and capitals further on."""
 
@@ -44,9 +46,13 @@ class Shapes:
         lengths = texts.with_columns(value=pl.coalesce(-pl.col("cut"), binned))
         self._lengths = Backoff(lengths, notice, support)
         self._cases = Backoff(texts.with_columns(value=case_of(pl.col("text"))), notice, support)
-        self.longest_cut: int | None = sample.select(pl.max("cut")).item()
+        self._cuts: list[int] = sample["cut"].drop_nulls().unique().sort().to_list()
 
     def draw(self, code: str, rng: Random) -> Shape:
         """With too few real texts to tell, a length of 0 and a capital first letter."""
         length = self._lengths.draw(code, rng) or 0
-        return Shape(abs(length), length < 0, self._cases.draw(code, rng) or "sentence")
+        if length < 0:
+            limit: int | None = -length
+        else:
+            limit = next((cut for cut in self._cuts if cut * _LENGTH_STEP**0.5 >= length), None)
+        return Shape(abs(length), length < 0, limit, self._cases.draw(code, rng) or "sentence")

@@ -9,12 +9,13 @@ _CHECKERS = {"llm": "the LLM", "classifier": "a classifier", "nobody": "nobody"}
 def describe(counts: Mapping[str, Any]) -> list[str]:
     """From `Aligned.counts()`."""
     drafts, reasons = counts["drafts"], counts["reasons"]
+    checker = _CHECKERS[counts["checked_by"]]
     lines = [
         "align: {requested:,} texts composed = {kept:,} kept + {rejected:,} rejected; "
         "{codes:,} codes have texts".format_map(counts),
         f"  rejected: {_list(reasons)}",
-        f"  {drafts['kept']:,} drafts used, their codes checked by {_CHECKERS[counts['checked_by']]}"
-        f"; refused: {_list(drafts['reasons'])}",
+        f"  {drafts['kept']:,} drafts kept, their codes checked by {checker}; "
+        f"refused: {_list(drafts['reasons'])}",
     ]
     if short := counts["shortfall"]:
         lines.append(f"  {len(short):,} codes lack {sum(short.values()):,} texts in all")

@@ -14,7 +14,7 @@ REASON = "other_code"
 # The classifier only speaks when a draft is near another code, and several times nearer than to
 # its own: an unusual draft is near nothing, and those are what rare codes need.
 _MIN_COSINE = 0.2
-_MIN_RATIO = 3
+_MIN_RATIO = 5
 
 
 def drop_misplaced(

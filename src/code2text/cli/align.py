@@ -17,19 +17,16 @@ def command(
         typer.Option(help="Texts per code: flat, real, or between (the default)."),
     ] = None,
     size: Annotated[
-        int | None, typer.Option(help="Texts wanted. Default: two for every three drafts.")
+        int | None, typer.Option(help="Texts wanted. Default: as many as there are drafts.")
     ] = None,
     config: ConfigOption = None,
     overrides: SetOption = None,
 ) -> None:
     """Restyle drafts like the real texts, gate them, and keep the closest set. Needs no LLM."""
-    import polars as pl
-
     from code2text.align.aligner import align
     from code2text.align.summary import describe
-    from code2text.corpus.cleaning import clean
     from code2text.corpus.read import read_coded, read_drafts
-    from code2text.gates.gate import build_gates
+    from code2text.gates.gate import build_file_gates
     from code2text.notice.read import read_notice
     from code2text.tables.write import check_output, write_table
 
@@ -40,9 +37,9 @@ def command(
     nomenclature = read_notice(notice, settings.notice)
     sources = read_drafts(drafts, nomenclature, settings.real)
     coded = read_coded(real, nomenclature, settings.real)
-    rows = pl.concat(frame.select("code", "text") for frame in (coded.rows, coded.set_aside))
-    cleaned = clean(rows, settings.cleaning)[0] if settings.cleaning.strip_patterns else None
-    gates = build_gates(nomenclature, rows, settings.gates, settings.language, cleaned)
+    gates = build_file_gates(
+        nomenclature, coded, settings.gates, settings.cleaning, settings.language
+    )
     aligned = align(coded.rows, sources, gates, settings.align, settings.cleaning)
     write_table(aligned.corpus, out)
     print("\n".join(describe(aligned.counts())))

@@ -1,4 +1,4 @@
-"""Aligned generation: drafts written to briefs, the LLM's code check, then composing and choosing."""
+"""Aligned generation: drafts to briefs, the LLM's code check, then composing and choosing."""
 
 from typing import TYPE_CHECKING
 
