@@ -1,6 +1,7 @@
 import json
 import random
 
+import numpy as np
 import polars as pl
 import pytest
 from typer.testing import CliRunner
@@ -10,6 +11,7 @@ from code2text.audit.curve import fit_curve
 from code2text.audit.labels import DOUBTFUL, LeaveOneOut, label_doubts
 from code2text.audit.margins import rows_needed
 from code2text.audit.result import Audit, CurvePoint
+from code2text.audit.suspects import suspects
 from code2text.cli.main import app
 from code2text.corpus.read import read_coded
 from code2text.notice.read import read_notice
@@ -43,6 +45,31 @@ def test_the_command_finds_what_was_planted(tmp_path):
     assert errors[-1] < errors[0]
     assert "25% of test rows repeat a training text" in output
     assert "Zebulon" not in output + audit.model_dump_json()
+
+
+def test_a_slip_to_a_neighbouring_code_is_contested():
+    class Sure:
+        codes = ("01.11",)
+
+        def predict_top(self, said, count):
+            return np.zeros((len(said), 1), int), np.array([[float(text)] for text in said])
+
+    rows = pl.DataFrame(
+        [
+            (1, "01.11", "0.9", 0.9),  # the classifier confirms it
+            (2, "01.12", "0.9", 0.0),
+            (3, "01.12", "0.5", 0.0),  # it is not sure
+            (4, "01.12", "0.5", 0.9),
+        ],
+        ["row", "code", "text", "doubt"],
+        orient="row",
+    )
+    trained_on = []
+    doubtful, contested = suspects(
+        rows, read_notice(NOTICE), lambda part: trained_on.append(set(part["row"])) or Sure()
+    )
+    assert (doubtful["row"].to_list(), contested["row"].to_list()) == ([4], [2])
+    assert all(held not in seen for held, seen in zip((1, 2, 3), trained_on, strict=True))
 
 
 def test_a_few_rows_get_the_counts_without_a_model(tmp_path):

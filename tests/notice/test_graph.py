@@ -3,12 +3,15 @@
 import polars as pl
 import pytest
 
+from code2text.config import load_config
 from code2text.errors import InputError, ServiceError
 from code2text.notice.graph import connect, load_graph, read_graph
 from code2text.notice.model import Notice
 from code2text.notice.read import read_notice
 from code2text.notice.settings import Neo4jSettings
-from tests.support.example import NOTICE
+from code2text.pipeline.runner import run_pipeline
+from code2text.pipeline.steps.notice import read_contexts
+from tests.support.example import LIBELLES, NOTICE
 from tests.support.neo4j_server import Neo4j
 from tests.support.services import free_port
 
@@ -63,6 +66,20 @@ def test_a_new_notice_replaces_the_old_under_its_own_name_only(session):
     for name in ("changed", "never loaded"):
         with pytest.raises(InputError, match="does not hold this run's notice"):
             read_graph(session, name, old, ["01.11"])
+
+
+def test_a_run_reads_its_contexts_from_the_graph(server, session, tmp_path):
+    settings = {
+        "store": str(tmp_path),
+        "notice": {"path": NOTICE, "name": "run"},
+        "real": {"train": LIBELLES},
+        "neo4j": {"url": server.url},
+    }
+    results = run_pipeline(load_config(None, defaults=settings), until="graph")
+    session.run(
+        "MATCH (c:Code {nomenclature: 'run', code: '01.11'}) SET c.title = 'Edited'"
+    ).consume()
+    assert read_contexts(results, ["01.11", "01.11"])["01.11"].title == "Edited"
 
 
 def test_a_whole_nomenclature_reads_back(session, data_dir):

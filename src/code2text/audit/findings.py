@@ -33,8 +33,10 @@ def findings(audit: Audit) -> Iterator[str]:
             f"({overlap.near_share:.0%} with near duplicates){effect}."
         )
     if labels := audit.doubtful_labels:
-        share = labels.doubtful / labels.checked
-        yield f"{share:.1%} of the {labels.checked:,} labels checked are doubtful."
+        yield (
+            f"Of {labels.checked:,} labels checked, {labels.doubtful / labels.checked:.1%} are "
+            f"doubtful; a classifier contests {labels.contested / labels.checked:.1%} more."
+        )
     if short := [size for size in audit.test_sizes if not size.enough]:
         needs = ", ".join(f"{size.zone} needs {size.rows_needed:,} rows" for size in short)
         yield f"The test set is too small for ±{100 * audit.margin:g} points: {needs}."

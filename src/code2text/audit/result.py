@@ -52,7 +52,8 @@ class Overlap(BaseModel):
 
 class DoubtfulLabels(BaseModel):
     checked: int
-    doubtful: int
+    doubtful: int  # the code has nothing to do with the text
+    contested: int  # the others for which a classifier is sure of another code
     confusions: list[Confusion]
 
 

@@ -1,6 +1,6 @@
 """The audit of a training set and of the splits held out from it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,9 +10,10 @@ from code2text import store
 from code2text.audit import result, texts
 from code2text.audit.confusions import top_confusions
 from code2text.audit.curve import fit_curve
-from code2text.audit.labels import DOUBTFUL, label_doubts
+from code2text.audit.labels import label_doubts
 from code2text.audit.margins import rows_needed, wilson
 from code2text.audit.settings import AuditSettings
+from code2text.audit.suspects import Fit, suspects, trusted, with_suggestions
 from code2text.classifier.model import Classifier
 from code2text.classifier.settings import TrainSettings
 from code2text.classifier.training import train_classifier
@@ -56,23 +57,26 @@ def audit(
     tables = {"conflicts": conflicts, "codes": zones}
     model = labels = curve = None
 
+    training = light_training(training)
+
     def fit(rows: pl.DataFrame) -> Classifier:
         return train_classifier("best", notice, rows, None, None, training, settings.seed)
 
     if train.height >= MIN_ROWS and train["code"].n_unique() > 1:
         sample = _sample(train, settings.max_rows, settings.seed)
         sample = sample.with_columns(doubt=label_doubts(sample, notice))
-        val = held_out.get("val", sample.tail(min(_CURVE_VAL_ROWS, sample.height // 10)))
-        pool = sample if "val" in held_out else sample.head(-val.height)
-        # Without the suspects, so that its suggestions for them owe nothing to their labels.
-        trusted = pool.filter(pl.col("doubt") <= DOUBTFUL)
-        trusted = trusted if trusted.height >= MIN_ROWS / 2 else pool
-        model = fit(trusted)
-        tables["doubtful_labels"] = doubtful = _doubtful(sample, model, notice)
+        doubtful, contested = suspects(sample, notice, fit)
+        tables |= {"doubtful_labels": doubtful, "contested_labels": contested}
         labels = result.DoubtfulLabels(
-            checked=sample.height, doubtful=doubtful.height, confusions=top_confusions(doubtful)
+            checked=sample.height,
+            doubtful=doubtful.height,
+            contested=contested.height,
+            confusions=top_confusions(doubtful.vstack(contested)),
         )
-        points = _curve_points(trusted, _sample(val, _CURVE_VAL_ROWS, settings.seed), model, fit)
+        val = held_out.get("val", sample.tail(min(_CURVE_VAL_ROWS, sample.height // 10)))
+        pool = trusted(sample if "val" in held_out else sample.head(-val.height))
+        model = fit(pool)
+        points = _curve_points(pool, _sample(val, _CURVE_VAL_ROWS, settings.seed), model, fit)
         curve = fit_curve(list(points), train.height)
 
     for name, rows in held_out.items():
@@ -99,16 +103,19 @@ def audit(
     return Audited(summary, tables)
 
 
+def light_training(settings: TrainSettings) -> TrainSettings:
+    """One network and half the epochs, as it is trained seven times; and the plain posterior, as a
+    leaning towards rare codes would contest the frequent ones."""
+    light = {"members": 1, "epochs": max(1, settings.best.epochs // 2), "prior": 1.0}
+    return settings.model_copy(update={"best": settings.best.model_copy(update=light)})
+
+
 def _sample(rows: pl.DataFrame, size: int, seed: int) -> pl.DataFrame:
     return rows[np.random.default_rng(seed).permutation(rows.height)[:size]]
 
 
-def _predicted(model: Classifier, rows: pl.DataFrame) -> pl.Series:
-    return pl.Series(model.codes).gather(model.predict_top(rows["text"], 1)[0][:, 0])
-
-
 def _right(model: Classifier, rows: pl.DataFrame) -> pl.Series:
-    return _predicted(model, rows) == rows["code"]
+    return with_suggestions(model, rows)["suggested_code"] == rows["code"]
 
 
 def _accuracy(rows: pl.DataFrame) -> float | None:
@@ -116,28 +123,11 @@ def _accuracy(rows: pl.DataFrame) -> float | None:
     return int(right.sum()) / right.count() if right.count() else None
 
 
-def _doubtful(sample: pl.DataFrame, model: Classifier, notice: Notice) -> pl.DataFrame:
-    """The suspects whose label the classifier does not confirm, the most doubtful first."""
-    suspects = sample.filter(pl.col("doubt") > DOUBTFUL)
-    suggested = _predicted(model, suspects) if suspects.height else suspects["code"]
-    titles = {code: notice.title(code) for code in notice.leaves}
-    return (
-        suspects.with_columns(suggested_code=suggested)
-        .filter(pl.col("code") != pl.col("suggested_code"))
-        .sort("doubt", "row", descending=[True, False])
-        .select(
-            *("row", "text", "code", "suggested_code", "doubt"),
-            title=pl.col("code").replace(titles),
-            suggested_title=pl.col("suggested_code").replace(titles),
-        )
-    )
-
-
 def _curve_points(
     rows: pl.DataFrame,
     val: pl.DataFrame,
     whole: Classifier,
-    fit: Callable[[pl.DataFrame], Classifier],
+    fit: Fit,
 ) -> Iterator[result.CurvePoint]:
     for divisor in track([*_CURVE_DIVISORS, 1], "learning curve"):
         part = rows.head(rows.height // divisor)

@@ -25,7 +25,7 @@ def command(
     from code2text.tables.write import check_output
 
     settings = file_config(config, overrides)
-    for name in ("codes", "conflicts", "doubtful_labels") if out else ():
+    for name in ("codes", "conflicts", "doubtful_labels", "contested_labels") if out else ():
         check_output(store.join(str(out), f"{name}.parquet"), notice, real, val, test)
     nomenclature = read_notice(notice, settings.notice)
     splits = {}

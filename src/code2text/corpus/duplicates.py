@@ -37,7 +37,11 @@ def near_families(distinct: pl.Series) -> Ids:
         return families
     starts = track(range(0, len(distinct), _CHUNK), "near duplicates")
     bands = np.concatenate([_bands(distinct[start : start + _CHUNK]) for start in starts], axis=1)
-    pairs = pl.concat(_bucket_neighbours(bands, band) for band in range(_BANDS)).unique()
+    proposed = [_bucket_neighbours(bands, band) for band in range(_BANDS)]
+    # One typo changes much of a short text's MinHash, but leaves its start or its end whole.
+    for order in (distinct.arg_sort().to_numpy(), distinct.str.reverse().arg_sort().to_numpy()):
+        proposed.append(_pairs(order[:-1], order[1:]))
+    pairs = pl.concat(proposed).unique()
     lengths = distinct.str.len_chars()
     a, b = lengths.gather(pairs["a"]), lengths.gather(pairs["b"])
     pairs = pairs.filter((a >= SIMILARITY * b) & (b >= SIMILARITY * a))
@@ -82,7 +86,10 @@ def _bucket_neighbours(bands: NDArray[np.uint32], band: int) -> pl.DataFrame:
     keys = bands[band].astype(np.uint64) << 32 | bands[band - 1]
     order = pl.Series(keys).arg_sort().to_numpy()
     same = np.flatnonzero(bands[band][order[1:]] == bands[band][order[:-1]])
-    a, b = order[same], order[same + 1]
+    return _pairs(order[same], order[same + 1])
+
+
+def _pairs(a: NDArray[np.uint32], b: NDArray[np.uint32]) -> pl.DataFrame:
     return pl.DataFrame({"a": np.minimum(a, b), "b": np.maximum(a, b)})
 
 
