@@ -18,7 +18,7 @@ from code2text.device import fast_dtype
 _TABLE_RATE = 25  # times the rate of the other weights
 _WEIGHT_DECAY = 0.05
 _WARM_UP = 0.1
-_NGRAM_DROPOUT, _WORD_DROPOUT, _DROPOUT = 0.3, 0.1, 0.2
+_NGRAM_DROPOUT, _DROPOUT = 0.3, 0.2
 
 
 @dataclass(frozen=True)
@@ -61,8 +61,7 @@ def fit_member(
     batches = kernels.shuffled_batches(len(rows), settings.batch_size, steps, rng)
     for step, places in enumerate(batches[:steps]):
         batch = rows[places]
-        texts = lessons.words.texts.take(batch)
-        words, texts, _ = texts.filter(rng.random(len(texts.values)) > _WORD_DROPOUT).compact()
+        words, texts, _ = lessons.words.texts.take(batch).compact()
         bags = lessons.words.ngrams.take(words)
         bags = bags.filter(rng.random(len(bags.values)) > _NGRAM_DROPOUT)
         sums = kernels.sum_rows(table, bags).div_(1 - _NGRAM_DROPOUT).requires_grad_()

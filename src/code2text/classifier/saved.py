@@ -20,8 +20,8 @@ def check_model_folder(folder: str) -> None:
     """Refuse to save anywhere but in a new folder, an empty one or one that holds a model."""
     if not store.exists(folder) or _description(folder):
         return
-    # A file lists nothing. On S3 an empty folder does not exist.
-    if store.list_files(folder) or store.is_s3(folder) or not Path(folder).is_dir():
+    is_file = store.size(folder) > 0 if store.is_s3(folder) else Path(folder).is_file()
+    if is_file or store.list_files(folder):
         raise InputError(f"{folder} exists and is not a model: name a new or empty folder.")
 
 
