@@ -47,11 +47,11 @@ def test_copies_are_found_even_when_the_gates_miss_them(text):
 
 
 def test_titles_headings_and_model_names_raise_no_false_alarm():
-    real = pl.concat([REAL, pl.Series(["Pet care", "motivation", "cuts by Gemma", "2027"])])
+    real = pl.concat([REAL, pl.Series(["Pet care", "motivation", "cuts by Gemma", "2027", "3 s"])])
     gates = build_gates(example_gates().notice, real.to_frame())
     files = {
         "corpus.parquet": table("rye loaves daily", model="gemma-3"),
-        "report.html": b"<h2>Motivation</h2><td>Pet care</td><td>2027</td><td>gemma-3</td>",
+        "report.html": b"<h2>Motivation</h2><td>Pet care<td>2027<td>3 s<td>gemma-3",
     }
     checked = check_release(files, real, gates, labels=["gemma-3"])
     assert (checked.corpus_texts, checked.by_brute_force) == (1, 1)

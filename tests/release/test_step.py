@@ -118,3 +118,14 @@ def test_retention_removes_only_old_finished_runs(night, root):
 def test_no_run_may_be_named_latest(night, tmp_path):
     with pytest.raises(InputError, match="another name"):
         night(tmp_path, "latest")
+
+
+def test_a_gate_that_cannot_run_keeps_nothing(night, tmp_path, monkeypatch):
+    def fail(*_):
+        raise MemoryError
+
+    monkeypatch.setattr("code2text.gates.copies.CopyIndex.near", fail)
+    with pytest.raises(MemoryError):
+        night(tmp_path, "v1")
+    assert not list(tmp_path.glob("private/v1/gate/*"))
+    assert released(tmp_path) == {}

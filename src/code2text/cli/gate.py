@@ -20,11 +20,8 @@ def command(
     overrides: SetOption = None,
 ) -> None:
     """Keep the drafts that pass the gates."""
-    import polars as pl
-
-    from code2text.corpus.cleaning import clean
     from code2text.corpus.read import read_coded, read_drafts
-    from code2text.gates.gate import build_gates
+    from code2text.gates.gate import build_file_gates
     from code2text.gates.reasons import describe_reasons
     from code2text.notice.read import read_notice
     from code2text.tables.write import check_output, write_table
@@ -36,10 +33,9 @@ def command(
     nomenclature = read_notice(notice, settings.notice)
     candidates = read_drafts(drafts, nomenclature, settings.real)
     coded = read_coded(real, nomenclature, settings.real)
-    rows = pl.concat(frame.select("code", "text") for frame in (coded.rows, coded.set_aside))
-    # Only stripping makes a text that the raw rows lack.
-    cleaned = clean(rows, settings.cleaning)[0] if settings.cleaning.strip_patterns else None
-    gates = build_gates(nomenclature, rows, settings.gates, settings.language, cleaned)
+    gates = build_file_gates(
+        nomenclature, coded, settings.gates, settings.cleaning, settings.language
+    )
     gated = gates.apply(candidates)
     write_table(gated.kept, out)
     if rejected:

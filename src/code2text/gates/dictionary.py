@@ -58,7 +58,7 @@ def load_dictionary(words: pl.Series, counts: pl.Series, language: str) -> Dicti
 def _likeliest_language(words: pl.Series, counts: pl.Series) -> str:
     used = pl.DataFrame({"word": words, "count": counts})
     hits = _stop_words().join(used, on="word").group_by("language").agg(pl.col("count").sum())
-    likely = hits.filter(pl.col("count") >= _MIN_STOP_WORD_SHARE * counts.sum())
+    likely = hits.filter(pl.col("count") >= _MIN_STOP_WORD_SHARE * int(counts.sum()))
     return str(likely.sort("count", "language")["language"][-1]) if likely.height else "en"
 
 

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from code2text.corpus.cleaning import clean
+from code2text.corpus.settings import CleaningSettings
 from code2text.gates.identifiers import identifier_checks
 from code2text.gates.index import RealIndex
 from code2text.gates.prompted import Prompted, public_texts
@@ -16,6 +19,9 @@ from code2text.gates.wording import DEBRIS, Wording
 from code2text.gates.words import Words
 from code2text.notice.model import Notice
 from code2text.text import fold, fold_texts
+
+if TYPE_CHECKING:
+    from code2text.corpus.read import CodedTexts
 
 Flags = dict[str, NDArray[np.bool_]]
 
@@ -143,6 +149,20 @@ def build_gates(
     cleaned_texts = None if cleaned is None else cleaned["text"]
     index = RealIndex.build(real["text"], public_texts(notice), settings, language, cleaned_texts)
     return Gates(notice, index, settings)
+
+
+def build_file_gates(
+    notice: Notice,
+    coded: "CodedTexts",
+    settings: GateSettings,
+    cleaning: CleaningSettings,
+    language: str,
+) -> Gates:
+    """Gates against a whole file of real rows, those set aside for their code included."""
+    rows = pl.concat(frame.select("code", "text") for frame in (coded.rows, coded.set_aside))
+    # Only stripping makes a text that the raw rows lack.
+    cleaned = clean(rows, cleaning)[0] if cleaning.strip_patterns else None
+    return build_gates(notice, rows, settings, language, cleaned)
 
 
 def _tidy(texts: pl.Series) -> pl.Series:

@@ -46,7 +46,7 @@ def find_names(
         .join(_count_capitalised(texts), on="word", how="left", maintain_order="left")
     )
     known, rare = ordinary | proper, count < rare_below
-    covered = evidence.filter(known)["count"].sum() >= _MIN_COVERAGE * counts.sum()
+    covered = int(evidence.filter(known)["count"].sum()) >= _MIN_COVERAGE * int(counts.sum())
     capitalised = (2 * pl.col("capitalised").fill_null(0) > count) & (word.str.len_chars() >= 3)
     # Up to three Latin letters are mostly the trade's acronyms. Three Korean ones are a name.
     unlisted = ~known & (word.str.len_bytes() >= 4) & ~word.str.contains(UNSPACED)

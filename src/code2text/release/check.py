@@ -31,7 +31,7 @@ class LeakError(InputError):
         super().__init__(
             f"{where}: {found} field(s) hold real text, a name or an identifier, so nothing was "
             "published. Run `code2text status`; if every step is done, look for real text in the "
-            "`release` settings and in the provenance columns of outside drafts"
+            "run's name, the `release` settings and the provenance columns of outside drafts"
         )
 
 
@@ -61,7 +61,9 @@ def check_release(
     )
 
     corpus = fields.filter("in_corpus").unique("text", keep="first", maintain_order=True)
-    _refuse(corpus.filter(corpus["copy"] | pl.Series(gates.leaks(corpus["text"]), dtype=bool)))
+    _refuse(
+        corpus.filter(corpus["copy"] | pl.Series(gates.leaks(corpus["text"]), dtype=pl.Boolean))
+    )
     corpus = corpus.unique("folded", keep="first", maintain_order=True)
     compared = corpus.gather_every(1 + corpus.height * len(folded_real) // _BRUTE_FORCE_PAIRS)
     _refuse(compared.filter(_near(compared["folded"], folded_real, gates.settings.similarity)))
@@ -73,8 +75,9 @@ def check_release(
     folded = pl.col("folded")
     others = fields.filter(~folded.is_in(cleared.implode()), folded.str.contains(r"\p{L}"))
     suspects = others.filter(others["copy"] | _borrowed(others["folded"], gates, labels))
-    own = [f" {text} " in _own_wording() for text in suspects["folded"]]
-    _refuse(suspects.filter(~pl.Series(own, dtype=bool)))
+    wording = suspects["folded"].str.replace_all(r"\b\d+\b", "").to_list()  # "3 min" is ours too
+    own = [f" {' '.join(text.split())} " in _own_wording() for text in wording]
+    _refuse(suspects.filter(~pl.Series(own, dtype=pl.Boolean)))
     return Checked(corpus.height, compared.height, others.height)
 
 
