@@ -1,25 +1,26 @@
 """How busy each generator keeps a server with 256 slots and 2 s per answer.
 
-    python benchmarks/slot_occupancy.py [generate] [retext]
+    python benchmarks/slot_occupancy.py [--steps generate retext] [--shards 1]
 
 Both run their real step on all the benchmark's codes. LabelGuard is trained on its drafts, with
 character n-grams. Embeddings come from a stand-in endpoint, since two cores cannot embed the 1,900
 texts a second that such a server writes; its vectors mean nothing, so the drift check is off.
 """
 
+import argparse
 import asyncio
 import base64
 import os
-import sys
 import tempfile
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from multiprocessing import Pipe, Process
 from pathlib import Path
 
 import numpy as np
 from aiohttp import web
-from generation_setup import code2text, server_stats, test_server, write_config
+from generation_setup import SLOTS, code2text, server_stats, test_server, write_config
 
 
 def serve_embeddings(pipe):
@@ -59,6 +60,7 @@ def retext_settings(url):
         "generation.drafts": f'["{drafts}"]',
         "embeddings.url": url,
         "embeddings.model": "stand-in",
+        "embeddings.batch_size": 256,
         "embeddings.allow_real_text": "true",
         "labelguard.families": "[ngrams]",
         "labelguard.sample_size": 5000,
@@ -68,16 +70,32 @@ def retext_settings(url):
     return [f"--set={key}={value}" for key, value in settings.items()]
 
 
+def run_side_by_side(step, config, settings, shards):
+    """The shards share the server's slots, as pods do."""
+    section = "generation" if step == "generate" else step
+    settings = [*settings, f"--set={section}.shards={shards}"]
+    settings.append(f"--set=llm.concurrency={SLOTS // shards}")
+    for before in ("plan", "labelguard" if step == "retext" else "gate-index"):
+        code2text("run", config, "--until", before, *settings)
+    with ThreadPoolExecutor(shards) as pool:
+        commands = [("step", step, config, f"--shard={n}", *settings) for n in range(shards)]
+        list(pool.map(lambda command: code2text(*command), commands))
+
+
 def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--steps", nargs="+", default=["generate", "retext"])
+    parser.add_argument("--shards", type=int, default=1)
+    options = parser.parse_args()
     with (
         tempfile.TemporaryDirectory() as folder,
         test_server(delay=2) as url,
         embeddings_server() as embeddings,
     ):
         config = write_config(folder, url)
-        for step in sys.argv[1:] or ["generate", "retext"]:
+        for step in options.steps:
             settings = retext_settings(embeddings) if step == "retext" else []
-            code2text("run", config, "--until", step, *settings)
+            run_side_by_side(step, config, settings, options.shards)
             line = "{step}: {answers} calls in {seconds:.1f} s, slots {busy:.1%} busy"
             print(line.format(step=step, **server_stats(url)), flush=True)
 

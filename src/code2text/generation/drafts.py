@@ -8,12 +8,18 @@ import polars as pl
 
 from code2text.corpus.schema import CORPUS_SCHEMA
 from code2text.generation.plan import Quota
-from code2text.text import fold_texts
 
 ROW_SCHEMA = pl.Schema(
     {"code": pl.String(), "text": pl.String(), "round": pl.Int32(), "reason": pl.String()}
 )
-GATE_INPUT = pl.Schema({"code": pl.String(), "text": pl.String(), "examples": pl.List(pl.String())})
+
+
+def gate_input(rows: Sequence[tuple[str, str, Sequence[str]]]) -> pl.DataFrame:
+    """For the gates: each text with its code and the real examples that its prompt showed."""
+    # Polars builds lists from Python one at a time; a text never holds a newline.
+    flat = [(code, text, "\n".join(examples) or None) for code, text, examples in rows]
+    schema = dict.fromkeys(("code", "text", "examples"), pl.String)
+    return pl.DataFrame(flat, schema, orient="row").with_columns(pl.col("examples").str.split("\n"))
 
 
 @dataclass(frozen=True)
@@ -53,10 +59,10 @@ class Repeats:
     def __init__(self) -> None:
         self._seen: set[str] = set()
 
-    def mark(self, texts: Sequence[str], reasons: Sequence[str | None]) -> list[str | None]:
+    def mark(self, folded_texts: Sequence[str], reasons: Sequence[str | None]) -> list[str | None]:
         """`reasons`, with "duplicate" for a text that passed before."""
         marked = []
-        for folded, reason in zip(fold_texts(texts), reasons, strict=True):
+        for folded, reason in zip(folded_texts, reasons, strict=True):
             key = folded.replace(" ", "")
             marked.append(reason or ("duplicate" if key in self._seen else None))
             if reason is None:

@@ -10,11 +10,12 @@ import polars as pl
 
 from code2text.gates.gate import Gates
 from code2text.generation.drafter import Drafter, call_sizes
-from code2text.generation.drafts import GATE_INPUT, ROW_SCHEMA, Drafts, Repeats
+from code2text.generation.drafts import ROW_SCHEMA, Drafts, Repeats, gate_input
 from code2text.generation.plan import Quota
 from code2text.llm.client import LLM
 from code2text.llm.tasks import task_group
 from code2text.progress import Progress
+from code2text.text import fold_texts
 
 # Asking for a little more than the keep rate predicts usually saves a round.
 _MARGIN, _SPARE = 1.2, 2
@@ -36,7 +37,7 @@ class _Call:
     number: int
     count: int
     texts: tuple[str, ...] = ()
-    examples: list[str] = field(default_factory=list)
+    examples: tuple[str, ...] = ()
     answered: asyncio.Event = field(default_factory=asyncio.Event)
 
 
@@ -100,7 +101,7 @@ class _Run:
         while True:
             call = await self._to_send.get()
             request = self._drafter.request(call.tally.quota, call.number, call.count)
-            call.examples = list(request.examples)
+            call.examples = request.examples
             call.texts = (await self._llm.ask(request)).texts
             call.answered.set()
 
@@ -113,15 +114,10 @@ class _Run:
         return calls
 
     def _judge(self, calls: list[_Call]) -> list[str | None]:
-        texts = [text for call in calls for text in call.texts]
-        by_call = pl.DataFrame(
-            [[c.tally.quota.context.code for c in calls], [c.examples for c in calls]],
-            schema={name: GATE_INPUT[name] for name in ("code", "examples")},
-            orient="col",
+        drafts = gate_input(
+            [(c.tally.quota.context.code, text, c.examples) for c in calls for text in c.texts]
         )
-        drafts = by_call[[n for n, call in enumerate(calls) for _ in call.texts]]
-        drafts = drafts.with_columns(text=pl.Series(texts, dtype=pl.String))
-        return self._repeats.mark(texts, self._gates.reasons(drafts).to_list())
+        return self._repeats.mark(fold_texts(drafts["text"]), self._gates.reasons(drafts).to_list())
 
     def _settle(self, calls: list[_Call], reasons: list[str | None]) -> None:
         verdicts = iter(reasons)

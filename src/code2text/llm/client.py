@@ -110,7 +110,7 @@ def guard_llm(settings: LLMSettings) -> None:
     guard_real_text(
         settings,
         "llm",
-        "generate without real examples (generation.examples: 0; retext.neighbours: 0; align off)",
+        "generate without real examples (generation.examples: 0, and retext.neighbours: 0)",
     )
 
 
@@ -138,18 +138,22 @@ def run_with_llm(
 ) -> tuple[T, dict[str, int]]:
     """From code that is not async: what `work` returns, and the counts of calls and tokens."""
 
-    async def main() -> tuple[T, dict[str, int]]:
+    # Not returned by the task: Python 3.11 builds the repr of that result, for seconds.
+    outcome: list[tuple[T, dict[str, int]]] = []
+
+    async def main() -> None:
         async with open_llm(settings, journal) as llm:
-            return await work(llm), llm.counts()
+            outcome.append((await work(llm), llm.counts()))
 
     # Calls in flight outlive young collections, and each full one then walks every loaded
     # library: at Python's default threshold that is a quarter of the time.
     thresholds = gc.get_threshold()
     gc.set_threshold(100_000)
     try:
-        return asyncio.run(main())
+        asyncio.run(main())
     finally:
         gc.set_threshold(*thresholds)
+    return outcome[0]
 
 
 def _open_model(settings: LLMSettings) -> Model:

@@ -18,7 +18,7 @@ class _Order:
     """A request, and for each text that it asks for, the real examples and the text behind it."""
 
     request: Request
-    origins: Sequence[tuple[list[str], Attempt | None]]
+    origins: Sequence[tuple[tuple[str, ...], Attempt | None]]
 
 
 class Actor:
@@ -51,7 +51,7 @@ class Actor:
 
     def _draft(self, state: Dialogue, number: int, count: int) -> _Order:
         request = self._drafter.request(state.quota, number, count, state.instructions)
-        return _Order(request, [(list(request.examples), None)] * count)
+        return _Order(request, [(request.examples, None)] * count)
 
     def _restyle(self, state: Dialogue, sources: list[Attempt]) -> _Order:
         drafts, drafter = [source.text for source in sources], self._drafter

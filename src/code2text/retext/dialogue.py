@@ -15,7 +15,7 @@ class Attempt:
 
     text: str
     round: int
-    examples: list[str]
+    examples: tuple[str, ...]
     """The real texts in the prompt of its first draft."""
     source: "Attempt | None" = None
     """What it is a rewrite of."""

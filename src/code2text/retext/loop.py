@@ -40,8 +40,10 @@ async def retext(quotas: Sequence[Quota], drafter: Drafter, judge: Judge, llm: L
         stable_seed(drafter.seed, "retext"),
     )
     actor, supervisor = Actor(llm, drafter, settings), Supervisor(llm, drafter, judge, settings)
+    progress = Progress("texts kept", sum(quota.texts for quota in quotas))
 
-    def after_gates(state: Dialogue) -> str:
+    async def after_gates(state: Dialogue) -> str:
+        progress.advance(sum(attempt.reason is None for attempt in state.written))
         again = state.missing and state.improving and state.round < settings.rounds
         return "supervisor" if again else END
 
@@ -57,12 +59,11 @@ async def retext(quotas: Sequence[Quota], drafter: Drafter, judge: Judge, llm: L
 
     async def converse(quota: Quota) -> Dialogue:
         end = await graph.ainvoke(Dialogue(quota), {"recursion_limit": 4 * settings.rounds + 1})
-        progress.advance()
         return Dialogue(**end)
 
     switch_off_telemetry()
     # LangSmith caches the environment, which a caller may have made it read already.
-    with tracing_context(enabled=False), Progress("codes", len(quotas)) as progress:
+    with tracing_context(enabled=False), progress:
         dialogues = await gather(map(converse, quotas))
     versions = [part.prompt.version for part in (drafter, actor, supervisor)]
     return Record(dialogues, llm.settings.model, digest(versions)[:8])
