@@ -68,9 +68,9 @@ def test_a_truncated_part_is_embedded_again(endpoint, tmp_path, kind, reader, ke
     part.write_bytes(whole[:kept])
     encoder = CachedEncoder(endpoint.settings, str(tmp_path))
     getattr(encoder, reader)(TEXTS[:20])
-    assert np.array_equal(encoder.encode(TEXTS[:20]), expected)
     assert encoder.embedded == 10
     assert part.read_bytes() == whole
+    assert np.array_equal(encoder.encode(TEXTS[:20]), expected)
 
 
 def test_models_do_not_share_vectors(endpoint, tmp_path):

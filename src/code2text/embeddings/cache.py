@@ -69,6 +69,8 @@ class CachedEncoder:
 
     def fill(self, texts: Sequence[str]) -> list[str]:
         """Embed the texts that are missing, and name the files that hold them all."""
+        for _ in self.stream(texts):  # reading a part is what finds, and mends, its damage
+            pass
         return [self._uri("vectors", name) for name in self._locate(texts)["part"].unique().sort()]
 
     @cached_property

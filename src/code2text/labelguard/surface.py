@@ -34,7 +34,7 @@ def length_profile(texts: Sequence[str]) -> NDArray[np.float32]:
 def _shape(word: regex.Match[str]) -> str:
     """Its case and its last letter, which often marks number, gender or tense."""
     case = "UPPER" if word[0].isupper() else "Title" if word[0][0].isupper() else "lower"
-    return case + word[0][-1]
+    return f"{case}{word[0][-1]}"
 
 
 def _count(texts: Sequence[str], view: Callable[[str], str], unit: str, longest: int) -> csr_matrix:
