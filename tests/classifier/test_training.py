@@ -26,9 +26,9 @@ def test_a_few_hundred_rows_are_enough(trained, example):
 
 
 def test_a_text_s_answer_does_not_depend_on_its_neighbours(trained, example):
-    texts = ["", *example[1]["text"], "the", "хлеб", "x" * 50_000]
+    texts = ["", *example[1]["text"].to_list() * 3, "the", "хлеб", "x" * 50_000]
     together = trained.predict_proba(texts)
-    for index in (0, 1, 255, 256, 300, -3, -2, -1):
+    for index in (0, 1, 1023, 1024, -3, -2, -1):
         alone = trained.predict_proba([texts[index]])[0]
         np.testing.assert_allclose(together[index], alone, atol=1e-5, equal_nan=False)
 

@@ -11,7 +11,7 @@ from code2text.classifier.chunks import Texts, as_series
 from code2text.classifier.model import Classifier
 from code2text.classifier.ngrams import NgramReader
 
-_BLOCK = 256
+_BLOCK = 1024
 # Texts whose distinct words are worked out together.
 _READ_AT_ONCE = 100_000
 SHARED = ("head", "bias")

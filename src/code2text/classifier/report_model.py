@@ -18,7 +18,7 @@ from code2text.classifier.wordpiece import WordPiece
 from code2text.device import fast_dtype, pick_device
 from code2text.progress import Progress
 
-_BLOCK = 512
+_BLOCK = 1024
 Encoded = tuple[Ragged, Ids]
 """Texts as `WordPiece.encode` gives them, and the position of each one's code."""
 

@@ -29,12 +29,12 @@ class ReportModelSettings(Section):
 
 class BestModelSettings(Section):
     members: int = Field(
-        2, ge=1, le=32, description="Networks averaged. Each adds to the time to train and predict."
+        3, ge=1, le=32, description="Networks averaged. Each adds to the time to train and predict."
     )
     dimension: int = Field(128, ge=2, le=2048, description="Size of a word's vector.")
     learning_rate: float = Field(4e-3, gt=0, le=1, description="The peak of the schedule.")
     prior: float = Field(
-        0.7,
+        0.5,
         ge=0,
         le=1,
         description="Weight of the codes' real frequencies: 1 is the plain posterior, and less "

@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -53,8 +54,10 @@ class WordPiece:
         """Token ids, between [CLS] and [SEP] as in the report."""
         chunks, rows = split_chunks(texts)
         chunks = prepare(chunks, self.preprocess, self.stop_words)
-        encoded = self._encoder.encode_batch_fast(chunks.to_list())
-        pieces = Ragged.from_lists(pl.Series([e.ids for e in encoded], dtype=pl.List(pl.Int64)))
+        ids = [encoded.ids for encoded in self._encoder.encode_batch_fast(chunks.to_list())]
+        pieces = Ragged.from_lengths(
+            np.fromiter(chain.from_iterable(ids), np.int64), np.fromiter(map(len, ids), np.int64)
+        )
         body = rows.expand(pieces).head(self.max_tokens - 2)
         framed = Ragged.from_lengths(
             np.full(len(body.values) + 2 * len(body), _SEP), body.lengths + 2
