@@ -19,6 +19,12 @@ def test_vectors_come_back_in_order_with_unit_length(endpoint):
     assert {request.path for request in endpoint.requests} == {"/embeddings"}
 
 
+@pytest.mark.parametrize("embedding", ["AABAQAAAgEA=", [3, 4]])
+def test_a_vector_may_be_base64_or_plain_numbers(endpoint, embedding):
+    endpoint.answer = lambda request: (200, {"data": [{"index": 0, "embedding": embedding}]})
+    np.testing.assert_allclose(load_encoder(endpoint.settings).encode(["a"]), [[0.6, 0.8]])
+
+
 def test_an_endpoint_needs_consent_unless_the_deployment_runs_it(endpoint):
     with pytest.raises(InputError, match=r"embeddings\.allow_real_text"):
         load_encoder(EmbeddingSettings(url=endpoint.url))

@@ -1,10 +1,13 @@
 """An OpenAI-compatible embeddings endpoint."""
 
+import base64
+import json
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import openai
+from numpy.typing import ArrayLike
 
 from code2text.embeddings.encoder import Vectors, unit_rows
 from code2text.embeddings.settings import EmbeddingSettings
@@ -28,6 +31,8 @@ class EndpointEncoder:
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         size = self._settings.batch_size
+        if 0 < len(texts) <= size:
+            return self._ask(list(texts))
         batches = [list(texts[start : start + size]) for start in range(0, len(texts), size)]
         with ThreadPoolExecutor(self._settings.concurrency) as pool:
             answers = list(pool.map(self._ask, batches))
@@ -36,8 +41,12 @@ class EndpointEncoder:
     def _ask(self, texts: list[str]) -> Vectors:
         # A server's error body may quote the texts, so no cause is chained.
         try:
-            answer = self._client.embeddings.create(model=self._settings.model, input=texts)
-            by_index = {item.index: item.embedding for item in answer.data}
+            # Raw, because the client would turn every number into a Python float.
+            answer = self._client.embeddings.with_raw_response.create(
+                model=self._settings.model, input=texts, encoding_format="base64"
+            )
+            items = json.loads(answer.content)["data"]
+            by_index = {item["index"]: _numbers(item["embedding"]) for item in items}
             vectors = np.array([by_index[index] for index in range(len(texts))], np.float32)
             if not (np.isfinite(vectors).all() and vectors.any(axis=1).all()):
                 raise ValueError
@@ -45,7 +54,7 @@ class EndpointEncoder:
             raise self._refusal(error.status_code) from None
         except openai.APIConnectionError:
             raise ServiceError(f"embeddings.url: {self._endpoint} does not answer") from None
-        except (AttributeError, KeyError, TypeError, ValueError):
+        except (KeyError, TypeError, ValueError):
             message = f"embeddings.url: {self._endpoint} did not send one valid vector per text"
             raise ServiceError(message) from None
         return unit_rows(vectors)
@@ -60,3 +69,10 @@ class EndpointEncoder:
             f"{problem}; check the URL's path, that it serves '{self._settings.model}' "
             "(embeddings.model), and that embeddings.batch_size is within its limits"
         )
+
+
+def _numbers(embedding: str | list[float]) -> ArrayLike:
+    """Some servers ignore the request for base64."""
+    if isinstance(embedding, str):
+        return np.frombuffer(base64.b64decode(embedding), "<f4")
+    return embedding
