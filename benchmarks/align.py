@@ -129,7 +129,7 @@ def targets(bench, scratch):
     for distribution in ("between", "real"):
         out = f"{scratch}/{distribution}.parquet"
         print(distribution, run_align(out, "--distribution", distribution), flush=True)
-        corpora[distribution] = pl.read_parquet(out)
+        corpora[f"aligned, {distribution}"] = pl.read_parquet(out)
     each = corpora.values()
     line("", *corpora)
     line("Distinct texts", *(len(set(fold_texts(c["text"]))) for c in each))
@@ -156,16 +156,14 @@ def targets(bench, scratch):
     )
 
 
-def parts(bench):
+def parts(bench, names):
     """Each part off in turn, at the smallest size that the targets allow."""
     line("Without", "Judge on n-grams", "Judge on embeddings", "Top-1")
-    for part in (None, *get_args(Part)):
-        settings = AlignSettings(size=15_000, skip=[part] if part else [])
+    for part in names:
+        settings = AlignSettings(size=15_000, skip=[] if part == "nothing" else [part])
         corpus = align(bench.train, bench.drafts, bench.gates, settings).corpus
-        line(
-            part or "nothing", *bench.judges(corpus), spread([bench.top1(corpus, s) for s in SEEDS])
-        )
-        if part is None:
+        line(part, *bench.judges(corpus), spread([bench.top1(corpus, s) for s in SEEDS]))
+        if part == "nothing":
             plain = spread([bench.top1(bench.plain_like(corpus, s), s) for s in SEEDS])
             line("everything (plain drafts)", *bench.judges(bench.plain), plain)
 
@@ -196,12 +194,13 @@ def main():
     parser.add_argument("what", choices=["targets", "parts", "code-check"])
     parser.add_argument("--held-out", choices=["test", "val"], default="test")
     parser.add_argument("--cache", help="keep the embeddings in this folder")
+    parser.add_argument("--without", nargs="+", default=["nothing", *get_args(Part)])
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(options.held_out, options.cache or scratch)
         if options.what == "targets":
             return targets(bench, scratch)
-        return parts(bench) if options.what == "parts" else code_check(bench)
+        return parts(bench, options.without) if options.what == "parts" else code_check(bench)
 
 
 if __name__ == "__main__":

@@ -59,13 +59,20 @@ def test_a_shortfall_is_reported_rather_than_filled_with_repeats(drafts, caplog)
     assert "no text is repeated" in caplog.text
 
 
-def test_selection_takes_the_real_mix_and_not_only_the_commonest_kind(sample_of):
-    def texts(bread, cakes, beer):
-        kinds = {"bread": bread, "CAKES": cakes, "pilz": beer}
-        return [f"{kind} {n}" for kind, count in kinds.items() for n in range(count)]
+def test_a_lone_draft_is_not_multiplied_by_its_typos():
+    result = aligned(as_drafts([("01.11", "Traditional shortbread production")]), size=40)
+    misspelt = [text for text in fold_texts(result.corpus["text"]) if "shortbread" not in text]
+    assert len(misspelt) <= 1
 
-    offered = pl.DataFrame({"code": "01.11", "text": texts(100, 100, 100)}).with_row_index("draft")
-    chosen = select(offered, sample_of(texts(300, 100, 0)), {"01.11": 80}, 5, 0)["text"]
+
+def test_selection_takes_the_real_mix_and_not_only_the_commonest_kind(sample_of):
+    def texts(**steps):
+        return [f"{kind} {n}" for kind, step in steps.items() for n in range(100, 400, step)]
+
+    offered = pl.DataFrame({"code": "01.11", "text": texts(bread=3, CAKES=1)}).with_row_index(
+        "draft"
+    )
+    chosen = select(offered, sample_of(texts(bread=1, CAKES=3)), {"01.11": 80}, 5, 0)["text"]
     assert chosen.str.starts_with("bread").sum() == pytest.approx(60, abs=5)
     assert chosen.str.starts_with("CAKES").sum() == pytest.approx(20, abs=5)
 
@@ -103,12 +110,12 @@ def test_one_real_text_is_enough(notice, drafts):
 
 
 def test_a_script_without_spaces_or_capitals_gets_its_own_punctuation(notice):
-    goods, verbs = "米面茶酒糖盐油醋鱼肉", ["批发", "零售", "加工"]
-    texts = [f"{a}{b}{verb}，送货上门。" for a in goods for b in goods[:3] for verb in verbs]
+    goods = "米面茶酒糖盐油醋鱼肉"
+    texts = [f"{goods[a : a + n]}批发，送货上门。" for a in range(6) for n in (1, 2, 3, 4)]
     real = pl.DataFrame({"code": "01.11", "text": texts})
     drafts = as_drafts([("01.11", f"烘焙{a}{b}") for a in "甜咸香" for b in "饼糕包酥"])
     corpus = align(real, drafts, build_gates(notice, real), AlignSettings(size=10)).corpus
-    assert corpus["text"].str.contains(r"^烘焙..，送货上门。$").sum() >= 8
+    assert corpus["text"].str.contains(r"^烘焙..，送货上门。$").sum() >= 5
 
 
 def test_drafts_that_all_fail_the_gates_are_an_error():

@@ -35,7 +35,7 @@ def test_briefs_follow_the_lengths_activities_and_register_of_the_code(notice, s
     kinds = Counter((b.characters > 30, b.activities, b.register) for b in drawn)
     assert set(kinds) == {(False, 1, "keywords"), (True, 2, "sentence")}
     assert min(kinds.values()) > 160
-    assert any("sourdough" in brief.item for brief in drawn)
+    assert any("sourdough" in brief.subject for brief in drawn)
 
 
 def test_by_default_no_real_text_reaches_the_llm(notice, tmp_path):

@@ -27,7 +27,10 @@ _WORDY = 0.35  # the share of stop words from which a text is a full sentence
 
 @dataclass(frozen=True)
 class Brief:
-    item: str
+    subject: str
+    """An item of the notice, or an example of one."""
+    item: str | None
+    """The item, if the subject is an example."""
     characters: int
     activities: int
     register: str
@@ -63,15 +66,15 @@ class Briefs:
 
     def draw(self, context: CodeContext, turn: int, max_chars: int, rng: random.Random) -> Brief:
         """The items of the notice take turns, so that each is covered."""
-        items = [
-            topic
-            for item in context.items
-            for topic in [f"{item.text} ({example})" for example in item.examples] or [item.text]
-        ] or [context.title]
+        topics: list[tuple[str, str | None]] = []
+        for item in context.items:
+            topics += [(example, item.text) for example in item.examples] or [(item.text, None)]
+        subject, within = topics[turn % len(topics)] if topics else (context.title, None)
         length = min(self._shapes.draw(context.code, rng).length or _DEFAULT_LENGTH, max_chars)
         size = str(length.bit_length() - 1)
         return Brief(
-            item=items[turn % len(items)],
+            subject=subject,
+            item=within,
             characters=length,
             activities=self._activities.draw(context.code, rng, size) or 1,
             register=self._registers.draw(context.code, rng, size) or "phrase",
@@ -111,7 +114,7 @@ class BriefDrafter(Drafter):
             count=count,
             seed=seed,
             examples=tuple(examples),
-            questions=tuple(brief.item for brief in briefs),
+            questions=tuple(brief.subject for brief in briefs),
             holds_real_text=bool(examples),
             temperature=settings.temperature,
             max_chars=settings.max_chars,

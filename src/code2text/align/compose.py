@@ -4,6 +4,7 @@ The draft comes first and whole, since the first activity decides the code. Clau
 the text has the length that was drawn for it.
 """
 
+import re
 from functools import cache
 from random import Random
 from string import capwords
@@ -22,6 +23,7 @@ from code2text.hashing import stable_seed
 from code2text.notice.model import Notice
 
 _MAX_TRIES = 12
+_NOT_WORDS = re.compile(r"[\s!-/:-@]+")  # spaces and common punctuation
 _CASES = {"upper": str.upper, "lower": str.lower, "title": capwords, "sentence": capitalise}
 
 
@@ -54,26 +56,29 @@ class Composer:
         self._pieces = Pieces(written, conjunction, weighted="typicality" not in self._skip)
         self._template = cache(self._make_template)
 
-    def compose(self, code: str, count: int) -> list[tuple[int, str]]:
-        """`count` texts, each with the row of its draft."""
-        rng = Random(stable_seed(self._seed, code))
-        drafts = [self._pieces.drafts[code].draw(rng) for _ in range(count)]
-        return [(draft.draft, self._text(draft, rng)) for draft in drafts if draft]
+    def compose(self, code: str, tries: int) -> list[tuple[int, str]]:
+        """Texts, each with the row of its draft.
 
-    def _text(self, draft: Piece, rng: Random) -> str:
-        shape = self._shapes.draw(draft.code, rng)
-        limit = min(shape.limit or self._max_chars, self._max_chars)
-        truncates = limit == shape.limit and "truncation" not in self._skip
-        text = fill(self._template(draft, START), rng)
-        if len(text) > limit:
-            text = "".join(draft.tokens).strip()
-        text = self._extend(text, draft, shape, None if truncates else limit, rng)
+        A wording is used once: otherwise a code with few drafts would be filled with their typos.
+        """
+        rng, texts = Random(stable_seed(self._seed, code)), {}
+        for draft in filter(None, (self._pieces.drafts[code].draw(rng) for _ in range(tries))):
+            shape = self._shapes.draw(code, rng)
+            limit = min(shape.limit or self._max_chars, self._max_chars)
+            cut = limit if limit == shape.limit and "truncation" not in self._skip else None
+            text = fill(self._template(draft, START), rng)
+            if len(text) > limit:
+                text = "".join(draft.tokens).strip()
+            text = self._extend(text, draft, shape, None if cut else limit, rng)
+            if (wording := _NOT_WORDS.sub("", text[:cut].lower())) not in texts:
+                texts[wording] = draft.draft, self._typed(text, code, shape, rng)[:cut].strip()
+        return list(texts.values())
+
+    def _typed(self, text: str, code: str, shape: Shape, rng: Random) -> str:
         if "noise" in self._skip:
-            text = capitalise(text)
-        else:
-            text = self._noise.apply(text, rng) + self._sequels.ending(draft.code, shape.case, rng)
-            text = _CASES.get(shape.case, str)(text)
-        return text[:limit].strip() if truncates else text
+            return capitalise(text)
+        text = self._noise.apply(text, rng) + self._sequels.ending(code, shape.case, rng)
+        return _CASES.get(shape.case, str)(text)
 
     def _extend(self, text: str, draft: Piece, shape: Shape, limit: int | None, rng: Random) -> str:
         used, previous = {draft.draft}, text

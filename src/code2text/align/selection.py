@@ -24,9 +24,9 @@ _SIZES = range(1, 5)
 _MAX_FEATURES = 30_000
 _RARE_WEIGHT = 0.05  # all rare n-grams share one column, which must not outweigh the others
 _ROUNDS = 20
-_OWN_GAP = 3  # the weight of a code's own gap beside the corpus's
+_OWN_GAP = 7  # the weight of a code's own gap beside the corpus's
 _HALF_TRUST = 20  # real texts from which a code's mean counts as much as its candidates'
-_REUSE_COST = 0.1  # of each earlier use of a draft, in standard deviations of the score
+_REUSE_COST = 0.15  # of each earlier use of a draft, in standard deviations of the score
 
 
 class Space:

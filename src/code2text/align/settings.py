@@ -40,7 +40,7 @@ class AlignSettings(Section):
     min_per_code: int = Field(
         10, ge=0, le=10_000, description="Fewest texts wanted for a code, whatever `size` says."
     )
-    candidates: int = Field(8, ge=1, le=100, description="Texts composed for each one kept.")
+    candidates: int = Field(8, ge=1, le=100, description="Tries at composing for each text wanted.")
     max_uses: int = Field(
         40, ge=1, description="A code gets at most this many texts for each of its drafts."
     )
