@@ -21,6 +21,7 @@ import polars as pl
 from rapidfuzz import fuzz
 from rapidfuzz.process import cdist
 from scale_data import benchmark_folder
+from scipy.stats import ks_2samp
 
 from code2text.align.aligner import align
 from code2text.align.centroids import Centroids
@@ -34,7 +35,7 @@ from code2text.embeddings.settings import EmbeddingSettings
 from code2text.gates.gate import Gated, build_gates
 from code2text.notice.read import read_notice
 from code2text.stopwords import stop_words
-from code2text.style.samples import distinct
+from code2text.style.samples import distinct, matched
 from code2text.text import fold_texts
 
 SEEDS = (0, 1, 2)
@@ -71,6 +72,11 @@ class Bench:
 
         text = fmean(text_judge(self.held_out, corpus, seed=seed).accuracy for seed in SEEDS)
         return text, embedding_judge(self.held_out, corpus, self.encoder).accuracy
+
+    def length_gap(self, corpus):
+        """The Kolmogorov-Smirnov distance between lengths, on the judges' sample."""
+        sides = matched(self.held_out, corpus, 30, 0).partition_by("synthetic")
+        return float(ks_2samp(*(side["text"].str.len_chars() for side in sides)).statistic)
 
     def classifier(self, rows, seed):
         from code2text.classifier.settings import TrainSettings
@@ -158,20 +164,30 @@ def targets(bench, scratch):
 
 def parts(bench, names):
     """Each part off in turn, at the smallest size that the targets allow."""
-    line("Without", "Judge on n-grams", "Judge on embeddings", "Top-1")
+    line("Without", "Judge on n-grams", "Judge on embeddings", "Length gap", "Top-1")
     for part in names:
         settings = AlignSettings(size=15_000, skip=[] if part == "nothing" else [part])
         corpus = align(bench.train, bench.drafts, bench.gates, settings).corpus
-        line(part, *bench.judges(corpus), spread([bench.top1(corpus, s) for s in SEEDS]))
+        line(
+            part,
+            *bench.judges(corpus),
+            bench.length_gap(corpus),
+            spread([bench.top1(corpus, s) for s in SEEDS]),
+        )
         if part == "nothing":
             plain = spread([bench.top1(bench.plain_like(corpus, s), s) for s in SEEDS])
-            line("everything (plain drafts)", *bench.judges(bench.plain), plain)
+            line(
+                "everything (plain drafts)",
+                *bench.judges(bench.plain),
+                bench.length_gap(bench.plain),
+                plain,
+            )
 
 
 def code_check(bench):
     """The classifier's check, on drafts of which one in ten was moved to another code."""
     notice, random = bench.notice, np.random.default_rng(0)
-    siblings = {code: notice.context(code).siblings for code in notice.leaves}
+    siblings = {code: notice.context(code).siblings or notice.leaves for code in notice.leaves}
     kinds = random.choice(["right", "sibling", "any"], bench.plain.height, p=[0.9, 0.05, 0.05])
     codes = [
         code

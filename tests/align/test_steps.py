@@ -51,6 +51,11 @@ def test_by_default_no_real_text_reaches_the_llm(notice, tmp_path):
     assert counts["requested"] == counts["kept"] + sum(counts["reasons"].values())
 
 
+def test_the_llm_can_check_only_some_drafts_of_each_code(tmp_path):
+    results, _ = run(tmp_path, deterministic, "align.llm_check_per_code=2", until="code-check")
+    assert results.counts("code-check")["checked"] == 24
+
+
 def test_examples_need_leave_to_go_to_a_server(tmp_path):
     with pytest.raises(InputError, match="allow_real_text"):
         run(tmp_path, deterministic, "align.briefs.examples=2")

@@ -84,11 +84,15 @@ def find_conjunction(tokens: pl.DataFrame, support: int) -> str | None:
 
 def find_function_words(tokens: pl.DataFrame, support: int) -> tuple[set[str], set[str]]:
     """The most frequent words, and those of them that hardly ever open a text: "of", not "the"."""
+    mark = pl.col("word") == BOUNDARY
+    alone = (pl.col("first") | mark.shift(1)) & (pl.col("last") | mark.shift(-1))
     frequent = (
-        tokens.filter(pl.col("word") != BOUNDARY)
+        tokens.with_columns(alone=alone)
+        .filter(~mark)
         .group_by("word")
-        .agg(texts=pl.n_unique("text_id"), opens=pl.mean("first"))
-        .filter(pl.col("texts") >= support)
+        .agg(texts=pl.n_unique("text_id"), opens=pl.mean("first"), alone=pl.mean("alone"))
+        # In a script without spaces, a frequent "word" is a whole clause.
+        .filter(pl.col("texts") >= support, pl.col("alone") < 0.5)
         .sort("texts", "word", descending=True)
         .head(_FUNCTION_WORDS)
     )

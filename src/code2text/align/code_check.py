@@ -12,8 +12,8 @@ from code2text.llm.prompt import Prompt
 from code2text.llm.request import Request
 from code2text.notice.model import CodeContext
 
-VERDICT_SCHEMA = pl.Schema({"code": pl.String(), "text": pl.String(), "verdict": pl.String()})
-TEXTS_PER_CALL = 20
+_VERDICT_SCHEMA = pl.Schema({"code": pl.String(), "text": pl.String(), "verdict": pl.String()})
+_TEXTS_PER_CALL = 20
 _MAX_RIVALS = 15
 
 
@@ -40,7 +40,7 @@ async def check_codes(
         for (code, request), answer in zip(asked, answers, strict=True)
         for text, verdict in zip_longest(request.questions, answer.texts)
     ]
-    return pl.DataFrame(rows, VERDICT_SCHEMA, orient="row")
+    return pl.DataFrame(rows, _VERDICT_SCHEMA, orient="row")
 
 
 def _requests(
@@ -54,8 +54,8 @@ def _requests(
         # Nothing in the prompt, not even the order, tells which code the drafts were written for.
         seed = stable_seed("code-check", code)
         random.Random(seed).shuffle(options)
-        for start in range(0, len(texts), TEXTS_PER_CALL):
-            batch = tuple(texts[start : start + TEXTS_PER_CALL])
+        for start in range(0, len(texts), _TEXTS_PER_CALL):
+            batch = tuple(texts[start : start + _TEXTS_PER_CALL])
             request = Request(
                 messages=prompt.messages(options=[contexts[c] for c in options], texts=batch),
                 count=len(batch),

@@ -52,6 +52,9 @@ class AlignSettings(Section):
     llm_check: bool = Field(
         True, description="In a run, the LLM checks the drafts' codes. Otherwise a classifier does."
     )
+    llm_check_per_code: int | None = Field(
+        None, ge=1, description="Most drafts of a code that the LLM checks. Default: all."
+    )
     max_disagreement: float = Field(
         0.4,
         ge=0,

@@ -60,6 +60,7 @@ def code_check(task: Task) -> None:
     from code2text.align.code_check import check_codes, rivals
     from code2text.generation.plan import shard_of
     from code2text.llm.prompt import Prompt
+    from code2text.style.samples import distinct
 
     config, drafts = task.config, _read_drafts(task)
     codes = shard_of(drafts["code"].value_counts(name="texts"), task.shard, task.shards)["code"]
@@ -68,7 +69,8 @@ def code_check(task: Task) -> None:
     prompt = Prompt.load(
         "code2text.align", "code_check", config.language, config.generation.templates
     )
-    own = drafts.filter(pl.col("code").is_in(codes.implode())).unique(["code", "text"])
+    own = distinct(drafts.filter(pl.col("code").is_in(codes.implode())), config.align.seed)
+    own = own.filter(pl.col("rank") < (config.align.llm_check_per_code or own.height))
     verdicts = ask_llm(task, lambda llm: check_codes(own, contexts, prompt, llm))
     task.write("verdicts.parquet", verdicts)
     task.count(
@@ -164,7 +166,7 @@ STEPS = [
         stage="generation",
         run=code_check,
         needs=("notice", "graph", *_DRAFT_FILES),
-        settings=("llm", "language"),
+        settings=("llm", "language", "align.llm_check_per_code", "align.seed"),
         inputs=template_inputs,
         enabled=lambda config: (
             config.align.enabled
