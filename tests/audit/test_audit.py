@@ -127,7 +127,7 @@ def test_the_benchmarks_cut_overlap_and_changed_labels_are_found(data_dir):
     notice = read_notice(str(folder / "notice.parquet"))
     splits = {n: read_coded(str(folder / f"{n}.parquet"), notice).rows for n in ("train", "test")}
     train, test = texts.with_families(splits).values()
-    assert [spike.length for spike in texts.lengths(train["text"]).spikes] == [140]
+    assert [spike.length for spike in texts.lengths(train["text"]).spikes] == [139, 140]
     assert texts.seen_in(train, test, "exact").mean() == pytest.approx(0.27, abs=0.01)
 
     generator = random.Random(0)

@@ -17,7 +17,7 @@ def lengths(texts: pl.Series) -> Lengths:
     sizes = texts.str.len_chars().to_numpy()
     rows = np.bincount(sizes)
     # Distinct, because one very common text is no sign of a cut.
-    distinct = np.bincount(texts.unique().str.len_chars().to_numpy())
+    distinct = np.bincount(texts.unique().str.len_chars(), minlength=len(rows) + _NEIGHBOURS)
     spikes = []
     for length in np.flatnonzero(distinct >= max(10, 0.002 * distinct.sum())):
         sides = (distinct[max(0, length - _NEIGHBOURS) : length], distinct[length + 1 :])
