@@ -10,6 +10,7 @@ align: {enabled: true, candidates: 2, max_disagreement: 1, briefs: {per_code: 5}
 style: {enabled: true, min_real: 10, per_code: 10, privacy_sample: 50}
 train:
   models: [best]
+  best: {members: 1, dimension: 16, epochs: 1, min_steps: 20}
   report: {max_epochs: 2, min_epoch_steps: 10}
 grid: {enabled: true, dimensions: [16, 32], learning_rates: [0.01], preprocessing: [true], shards: 2}
 sweep: {enabled: true, alphas: [0.5], additions: [1], baselines: false, seeds: [0], shards: 1}

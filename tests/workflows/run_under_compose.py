@@ -33,7 +33,9 @@ def compose(*arguments):
 
 
 def run(service, *arguments, entrypoint="code2text"):
-    options = ["--rm", "--no-deps", "-T", "-e", "HF_HUB_OFFLINE=1", "--entrypoint", entrypoint]
+    # On so few rows, threads only wait for each other.
+    variables = ["--env=HF_HUB_OFFLINE=1", "--env=OMP_NUM_THREADS=1"]
+    options = ["--rm", "--no-deps", "-T", *variables, "--entrypoint", entrypoint]
     return compose("run", *options, service, *arguments)
 
 
