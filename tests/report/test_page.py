@@ -7,8 +7,10 @@ from pathlib import Path
 import polars as pl
 import pytest
 
+from code2text.evaluation.recommendation import SweepResult
 from code2text.pipeline.declaration import PIPELINE
 from code2text.pipeline.runner import run_pipeline
+from code2text.report.sections.verdict import verdict_section
 from tests.support.small_run import SCRIPT, TITLE, small_config, write_inputs
 
 NO_MODELS = ("grid.enabled=false", "sweep.enabled=false", "train.enabled=false")
@@ -43,6 +45,15 @@ def test_the_verdict_comes_first_and_the_page_loads_nothing(show, browser):
     assert browser.execute_script("return performance.getEntriesByType('resource')") == []
     assert browser.get_log("browser") == []
     assert all(chart.size["width"] > 200 for chart in browser.find_elements("tag name", "svg"))
+
+
+def test_an_advice_that_the_test_rows_do_not_confirm_is_flagged(folder):
+    results = run_pipeline(small_config(folder, "run=full"), "recommend")
+    sweep = SweepResult(**results.read_json("recommend", "sweep.json"))
+    for estimate in sweep.advised("added").test.groups.values():
+        estimate.gain.low = -0.01
+    cards = verdict_section(pl.DataFrame({"code": ["a"]}), 1, sweep, [], None, 5).blocks[0].cards
+    assert ["may be noise" in card.note for card in cards] == [True, False, False]
 
 
 def test_the_funnel_adds_up(show):

@@ -32,11 +32,12 @@ class Trained(BaseModel):
     @property
     def model_name(self) -> str:
         # "The report's model" would be taken for this page's.
-        return "Insee's model" if self.model == "report" else f"the {self.model} model"
+        return "Insee's model" if self.model == "report" else "the best model"
 
     @property
     def name(self) -> str:
-        return f"{self.model_name}, {'real + synthetic' if self.synthetic_rows else 'real'} rows"
+        rows = "real + synthetic" if self.synthetic_rows else "real"
+        return f"{self.model_name.removeprefix('the ').capitalize()}, {rows} rows"
 
 
 def group_scores(evaluation: Evaluation, group: str, min_count: int) -> Scores | None:

@@ -14,8 +14,8 @@ _X: dict[Series, Axis] = {
     "added": Axis("share of the corpus added", ".0%", ticks=(0, 0.25, 0.5, 0.75, 1)),
 }
 _BASELINES = {
-    "oversampled": ("real rows oversampled", GREY),
-    "items": ("with the notice's items", PURPLE),
+    "oversampled": ("no LLM: real rows oversampled", GREY),
+    "items": ("no LLM: the notice's items added", PURPLE),
 }
 _PERCENT = Axis(format=".1%")
 
@@ -30,11 +30,12 @@ def sweep_section(result: SweepResult, min_count: int) -> Section:
     ]
     titles: dict[Series, str] = {
         "mixed": f"Synthetic rows in place of real ones, out of {result.plan.size:,}",
-        "added": "Synthetic rows added to all the real ones, beside two baselines that need no LLM",
+        "added": "Synthetic rows added to all the real ones",
     }
     for series, title in titles.items():
         if series in result.advice:
-            blocks.append(Charts([_accuracy(result, series, zone) for zone in zones], title=title))
+            charts = [_accuracy(result, series, zone, 1080 // len(zones)) for zone in zones]
+            blocks.append(Charts(charts, title=title))
     if "mixed" in result.advice and "all" in groups:
         blocks.append(_confidence(result))
     blocks += _tables(result, groups)
@@ -51,7 +52,7 @@ def _curves(result: SweepResult, series: Series) -> dict[str, list[SweepPoint]]:
     return curves
 
 
-def _accuracy(result: SweepResult, series: Series, zone: str) -> Chart:
+def _accuracy(result: SweepResult, series: Series, zone: str, width: int) -> Chart:
     lines = []
     for corpus, curve in _curves(result, series).items():
         top1 = [(p.training_set.share, p.test.groups[zone].top1) for p in curve]
@@ -63,7 +64,7 @@ def _accuracy(result: SweepResult, series: Series, zone: str) -> Chart:
             lines.append(Line(baseline[0], [(0, level), (1, level)], (), baseline[1], dashed=True))
     advised = result.advised(series)
     mark = advised.training_set.share if advised else 0
-    return line_chart(GROUPS[zone], lines, _X[series], _PERCENT, mark, width=270)
+    return line_chart(GROUPS[zone], lines, _X[series], _PERCENT, mark, width)
 
 
 def _confidence(result: SweepResult) -> Charts:

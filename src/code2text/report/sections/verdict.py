@@ -11,6 +11,7 @@ from code2text.report.figures import GROUPS, gain_tone, percent, points, points_
 from code2text.report.sections.classifier import Trained, group_scores
 from code2text.report.sections.style import revealing
 
+_HOW_MUCH = "How much synthetic text to use"
 _BASELINES = {"oversampled": "oversampling", "items": "the notice's items"}
 
 
@@ -43,26 +44,31 @@ def _with_and_without(trained: Sequence[Trained]) -> tuple[Trained, Trained] | N
 
 def _advice(sweep: SweepResult) -> list[Card]:
     cards = []
-    none = f"No amount improved the {sweep.zone} within the allowed loss, on validation."
     for series in sorted(sweep.advice):
-        wanted = point.training_set if (point := sweep.advised(series)) else None
-        if series == "added":
-            value, note = "Add none", none
-            if wanted:
-                value = f"Add {wanted.other_rows:,} texts"
-                note = f"{100 * wanted.share:g}% of the {wanted.corpus} corpus, with all real rows."
-            cards.append(Card("How much synthetic text to use", value, note))
+        added = series == "added"
+        label = _HOW_MUCH if added else f"If the training set must stay at {sweep.plan.size:,} rows"
+        point = sweep.advised(series)
+        if not point:
+            note = f"No amount improved the {sweep.zone} within the allowed loss, on validation."
+            cards.append(Card(label, "Add none" if added else "α = 0", note))
+            continue
+        wanted, groups = point.training_set, point.test.groups
+        if added:
+            value = f"Add {wanted.other_rows:,} texts"
+            note = f"{100 * wanted.share:g}% of the {wanted.corpus} corpus, with all real rows."
         else:
-            note = f"That share from the {wanted.corpus} corpus, the rest real." if wanted else none
-            label = f"If the training set must stay at {sweep.plan.size:,} rows"
-            cards.append(Card(label, f"α = {wanted.share if wanted else 0:g}", note))
-    return cards or [
-        Card("How much synthetic text to use", "Not measured", "The corpus is too small.")
-    ]
+            value = f"α = {wanted.share:g}"
+            note = f"That share from the {wanted.corpus} corpus, the rest real."
+        if any(groups[name].gain.low > 0 for name in ("all", sweep.zone) if name in groups):
+            cards.append(Card(label, value, note))
+        else:
+            doubt = "The test rows do not confirm a gain: it may be noise."
+            cards.append(Card(label, value, f"{note} {doubt}", "doubt"))
+    return cards or [Card(_HOW_MUCH, "Not measured", "The corpus is too small.")]
 
 
 def _advice_without_sweep(pair: tuple[Trained, Trained] | None) -> Card:
-    label, hint = "How much synthetic text to use", "Set sweep.enabled to try other amounts."
+    label, hint = _HOW_MUCH, "Set sweep.enabled to try other amounts."
     if not pair or not pair[0].val or not pair[1].val:
         return Card(label, "Not measured", "Set sweep.enabled to measure it.")
     gain = pair[1].val.overall.top1 - pair[0].val.overall.top1
@@ -89,20 +95,19 @@ def _sweep_gains(sweep: SweepResult, min_count: int) -> list[Block]:
     point = sweep.advised("added") or sweep.advised("mixed")
     if not point:
         return []
-    cards = []
-    for group in shown_groups(point.test.groups, min_count):
+    cards, shown = [], shown_groups(point.test.groups, min_count)
+    for group in shown:
         top1, gain = point.test.groups[group].top1.value, point.test.groups[group].gain
         note = f"{percent(top1 - gain.value)} → {percent(top1)}\ngain of {points_range(gain)}"
         cards.append(Card(GROUPS[group], f"{points(gain.value)} points", note, gain_tone(gain)))
-    rivals = []
+    rivals, zone = [], sweep.zone if sweep.zone in shown else "all"
     for name, groups in sweep.over_baselines.items():
-        if sweep.zone in shown_groups(groups, min_count):
-            rival, gain = _BASELINES[sweep.point(name).training_set.series], groups[sweep.zone].gain
-            rivals.append(f"{rival}, {points(gain.value)} ({points_range(gain)})")
+        rival, gain = _BASELINES[sweep.point(name).training_set.series], groups[zone].gain
+        rivals.append(f"{rival}, {points(gain.value)} ({points_range(gain)})")
     title = f"Test top-1 gained by Insee's model with {point.training_set.name}"
     caption = "Ranges are paired 95% intervals."
     if rivals:
-        caption += f" Gain in the {sweep.zone} over {'; over '.join(rivals)}."
+        caption += f" {GROUPS[zone]} gain over {'; over '.join(rivals)}."
     return [Cards(cards, title, caption)] if cards else []
 
 
