@@ -6,7 +6,7 @@ import tempfile
 from classifier_data import DATA, run_code2text
 from scale_data import real_rows
 
-EPOCHS = {"report": "train.report.max_epochs=2", "best": "train.best.epochs=1"}
+EPOCHS = {"report": "train.report.max_epochs=2", "best": "train.best={epochs: 1, members: 1}"}
 
 
 def main():

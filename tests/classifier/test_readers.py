@@ -4,10 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from code2text.classifier.language import likeliest_stop_words
 from code2text.classifier.ngrams import NgramReader
 from code2text.classifier.ragged import Ragged
 from code2text.classifier.settings import BestModelSettings, ReportModelSettings
 from code2text.classifier.wordpiece import WordPiece
+from code2text.stopwords import stop_words
 
 
 def ragged(rows):
@@ -63,6 +65,14 @@ def test_the_vocabulary_is_the_same_at_every_training(example):
     fits = [WordPiece.fit(train["text"], ReportModelSettings(vocabulary=300)) for _ in range(4)]
     assert len(fits[0].tokens) == 300
     assert all(fit.tokens == fits[0].tokens for fit in fits)
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [("Vente de thé et de café", "fr"), ("sale of tea and coffee", "en"), ("продажа чая", "ru")],
+)
+def test_stop_words_follow_the_texts_when_no_language_is_set(text, language):
+    assert likeliest_stop_words(pl.Series([text])) == stop_words(language)
 
 
 def spelled(reader, text):

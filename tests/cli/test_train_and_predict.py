@@ -39,6 +39,14 @@ def test_predict_never_writes_over_its_input(model, tmp_path):
     assert file.read_text() == "text\nbakery\n"
 
 
+def test_a_file_without_a_header_does_not_lose_its_first_text(model, tmp_path):
+    (file := tmp_path / "in.csv").write_text("bread and cakes\nnail salon\n")
+    done = code2text("predict", model, file, "--out", tmp_path / "out.csv")
+    assert (done.returncode, "not a header" in done.stderr) == (2, True)
+    assert "cakes" not in done.stderr
+    assert not (tmp_path / "out.csv").exists()
+
+
 def test_train_refuses_a_folder_that_is_not_a_model(tmp_path):
     (tmp_path / "thesis.txt").write_text("mine")
     done = code2text("train", *FILES, "--out", tmp_path)

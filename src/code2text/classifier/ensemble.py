@@ -41,7 +41,7 @@ def fit_best(
     notes = [notice.items_frame()] if settings.use_notice else []
     rows = pl.concat([real.filter(kept), synthetic, *notes])
     reader, words = NgramReader.fit(rows["text"], settings, stop_words)
-    sources = (np.arange(rows.height) >= kept.sum()).astype(np.int64)
+    sources = (np.arange(rows.height) >= int(kept.sum())).astype(np.int64)
     lessons = Lessons(words, label_ids(rows, codes), sources, len(reader.ngrams), len(codes))
     every = np.arange(rows.height)
     shares = [every[int(kept.head(spared).sum()) :], *[every] * (settings.members - 1)]
@@ -83,7 +83,8 @@ def _temperature(classifier: BestClassifier, held_out: pl.DataFrame) -> float:
     labels = torch.from_numpy(label_ids(held_out, classifier.codes))
     # Platt's smoothing: a few rows, all of them right, do not justify certainty.
     doubt = 1 / (held_out.height + 2)
+    candidates: list[float] = np.geomspace(0.4, 4, 48).tolist()
     return min(
-        np.geomspace(0.4, 4, 48).tolist(),
+        candidates,
         key=lambda t: functional.cross_entropy(logits / t, labels, label_smoothing=doubt).item(),
     )

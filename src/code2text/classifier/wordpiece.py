@@ -48,7 +48,9 @@ class WordPiece:
         counts = np.bincount(rows.values, minlength=len(chunks))
         learner.train_from_iterator(_repeated(chunks, counts.tolist()), trainer)
         ids = learner.get_vocab()
-        return cls(sorted(ids, key=ids.get), settings.preprocess, stops, settings.max_tokens)
+        return cls(
+            sorted(ids, key=ids.__getitem__), settings.preprocess, stops, settings.max_tokens
+        )
 
     def encode(self, texts: Texts) -> Ragged:
         """Token ids, between [CLS] and [SEP] as in the report."""

@@ -25,8 +25,9 @@ def command(
     from code2text.classifier.predictions import add_predictions
     from code2text.classifier.saved import load_classifier
     from code2text.corpus.read import find_text_column
+    from code2text.errors import InputError
     from code2text.progress import Progress
-    from code2text.tables.columns import TEXT_NAMES, Column
+    from code2text.tables.columns import TEXT_NAMES, Column, match_columns
     from code2text.tables.read import read_batches
     from code2text.tables.write import check_output, write_batches
 
@@ -34,14 +35,28 @@ def command(
     check_output(out, file)
     classifier = load_classifier(model)
     given = column or settings.columns.text
+    expected = [Column("text", TEXT_NAMES, given)]
     empty = 0
+
+    def text_column(batch: pl.DataFrame) -> str:
+        name = find_text_column(batch, file, given)
+        if match_columns([name], expected, file):
+            return name
+        if " " in name.strip():  # a first text taken for a header would be left uncoded
+            raise InputError(
+                f"{file}: the first row reads like a text, not a header. Add a header that names "
+                "the column 'text', or give its name with --column."
+            )
+        place = batch.columns.index(name) + 1
+        print(f"{file}: no column is named 'text'; coding column {place}, the only one with words")
+        return name
 
     def coded() -> Iterator[pl.DataFrame]:
         nonlocal empty
         name = None
         with Progress("rows") as progress:
-            for batch in read_batches(file, settings, [Column("text", TEXT_NAMES, given)]):
-                name = name or find_text_column(batch, file, given)
+            for batch in read_batches(file, settings, expected):
+                name = name or text_column(batch)
                 answered = add_predictions(classifier, batch, name, top)
                 empty += answered["predicted_code"].null_count()
                 progress.advance(batch.height)

@@ -30,6 +30,7 @@ def command(
     """Train a classifier."""
     import polars as pl
 
+    from code2text.classifier.language import likeliest_stop_words
     from code2text.classifier.saved import check_model_folder, save_classifier
     from code2text.classifier.scoreboard import scoreboard
     from code2text.classifier.training import train_classifier
@@ -47,6 +48,8 @@ def command(
     # The names given for the real data's columns are not a corpus's.
     unnamed = settings.real.model_copy(update={"columns": RealSettings(train=real).columns})
     corpora = [read_coded(uri, nomenclature, unnamed).rows for uri in synthetic or ()]
+    told = "language" in settings.model_fields_set
+    stops = stop_words(settings.language) if told else likeliest_stop_words(rows["text"])
     classifier = train_classifier(
         model.value,
         nomenclature,
@@ -55,7 +58,7 @@ def command(
         pl.concat(corpora) if corpora else None,
         settings.train,
         settings.train.seed,
-        settings.stop_words or stop_words(settings.language),
+        settings.stop_words or stops,
     )
     save_classifier(classifier, out)
     added = sum(corpus.height for corpus in corpora)
