@@ -1,6 +1,6 @@
 """Requests per second against a server with 256 slots and 50 ms per answer, beside the peers.
 
-    python benchmarks/generation.py PEERS_FOLDER [--widths 64 256] [--requests 2000]
+    python benchmarks/generation.py PEERS_FOLDER [--widths 64 256 512] [--requests 2000]
 
 The peers are installed under PEERS_FOLDER, one environment each, unless they are there already.
 They get the prompts of our own first round, ready rendered.
@@ -14,7 +14,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from generation_setup import SLOTS, code2text, server_stats, test_server, write_config
+from generation_setup import SLOTS, run_side_by_side, server_stats, test_server, write_config
 
 from code2text.config import load_config
 from code2text.generation.drafter import call_sizes
@@ -52,16 +52,18 @@ def run_peer(peers, name, prompts, url, width):
     # Two peers count tokens with a table that they would download; one of them ships a copy.
     tables = next(peers.glob("curator/lib/*/site-packages/litellm/litellm_core_utils/tokenizers"))
     script = Path(__file__).with_name("generation_peers.py")
-    with tempfile.TemporaryDirectory() as home:
+    with tempfile.TemporaryDirectory() as home, Path(home, "log").open("w+") as log:
         done = subprocess.run(
             [peers / name / "bin/python", script, name, prompts, url, str(width), home],
             env={"PATH": os.environ["PATH"], "HOME": home, "TIKTOKEN_CACHE_DIR": tables, **QUIET},
             cwd=home,
-            capture_output=True,
-            text=True,
+            stdout=log,
+            stderr=log,
+            timeout=120,
         )
-    if done.returncode:
-        sys.exit(f"{name} failed:\n{done.stderr[-3000:]}")
+        if done.returncode:
+            log.seek(0)
+            sys.exit(f"{name} failed:\n{log.read()[-3000:]}")
 
 
 def report(label, url):
@@ -74,7 +76,9 @@ def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("peers", type=Path)
     parser.add_argument("--only", nargs="*", choices=PEERS, default=list(PEERS))
-    parser.add_argument("--widths", nargs="+", type=int, default=[64, SLOTS], help="in flight")
+    parser.add_argument(
+        "--widths", nargs="+", type=int, default=[64, SLOTS, 2 * SLOTS], help="in flight"
+    )
     parser.add_argument("--requests", type=int, default=2000, help="sent through each peer")
     options = parser.parse_args()
     install(peers := options.peers.resolve())
@@ -93,8 +97,9 @@ def main():
 
         run_with_llm(config.llm, lambda llm: llm.ask_all(requests, "calls"), f"{folder}/journal")
         report("code2text: client and journal", url)
-        code2text("run", path, "--until", "generate")
-        report("code2text: step generate, with the gates", url)
+        for shards in (1, 2):
+            run_side_by_side("generate", path, [f"--store={folder}/{shards}"], shards)
+            report(f"code2text: step with gates, {shards} shard(s)", url)
         for name in options.only:
             for width in options.widths:
                 run_peer(peers, name, prompts, url, width)

@@ -5,6 +5,7 @@ display, no health check.
 """
 
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -81,3 +82,4 @@ if __name__ == "__main__":
     prompts = json.loads(Path(file).read_text(encoding="utf-8"))
     answered = globals()[name](prompts, url, int(width), folder)
     assert answered == len(prompts), f"{name} returned {answered} of {len(prompts)} answers"
+    os._exit(0)  # distilabel can hang while the interpreter shuts down

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.request import urlopen
@@ -47,3 +48,15 @@ def write_config(folder, url):
 def code2text(*arguments):
     program = Path(sys.executable).with_name("code2text")
     subprocess.run([program, *arguments], check=True, stdout=subprocess.DEVNULL)
+
+
+def run_side_by_side(step, config, settings, shards):
+    """The shards share the server's slots, as pods do."""
+    section = "generation" if step == "generate" else step
+    settings = [*settings, f"--set={section}.shards={shards}"]
+    settings.append(f"--set=llm.concurrency={SLOTS // shards}")
+    for before in ("plan", "labelguard" if step == "retext" else "gate-index"):
+        code2text("run", config, "--until", before, *settings)
+    with ThreadPoolExecutor(shards) as pool:
+        commands = [("step", step, config, f"--shard={n}", *settings) for n in range(shards)]
+        list(pool.map(lambda command: code2text(*command), commands))

@@ -13,14 +13,13 @@ import base64
 import os
 import tempfile
 import zlib
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from multiprocessing import Pipe, Process
 from pathlib import Path
 
 import numpy as np
 from aiohttp import web
-from generation_setup import SLOTS, code2text, server_stats, test_server, write_config
+from generation_setup import run_side_by_side, server_stats, test_server, write_config
 
 
 def serve_embeddings(pipe):
@@ -68,18 +67,6 @@ def retext_settings(url):
         "retext.min_similarity": -1,
     }
     return [f"--set={key}={value}" for key, value in settings.items()]
-
-
-def run_side_by_side(step, config, settings, shards):
-    """The shards share the server's slots, as pods do."""
-    section = "generation" if step == "generate" else step
-    settings = [*settings, f"--set={section}.shards={shards}"]
-    settings.append(f"--set=llm.concurrency={SLOTS // shards}")
-    for before in ("plan", "labelguard" if step == "retext" else "gate-index"):
-        code2text("run", config, "--until", before, *settings)
-    with ThreadPoolExecutor(shards) as pool:
-        commands = [("step", step, config, f"--shard={n}", *settings) for n in range(shards)]
-        list(pool.map(lambda command: code2text(*command), commands))
 
 
 def main():
