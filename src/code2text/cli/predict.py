@@ -1,5 +1,6 @@
 """`code2text predict`: code a file of texts, a batch at a time."""
 
+import gc
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -20,6 +21,8 @@ def command(
     overrides: SetOption = None,
 ) -> None:
     """Add the likeliest codes and their confidence to each row of a file."""
+    # Collecting garbage among torch's objects, as they load and at exit, takes most of a second.
+    gc.disable()
     import polars as pl
 
     from code2text.classifier.predictions import add_predictions
@@ -31,6 +34,8 @@ def command(
     from code2text.tables.read import read_batches
     from code2text.tables.write import check_output, write_batches
 
+    gc.freeze()
+    gc.enable()
     settings = file_config(config, overrides).real
     check_output(out, file)
     classifier = load_classifier(model)
