@@ -13,7 +13,7 @@ real:
   test: ${CODE2TEXT_DATA}/bodacc-naf2025/test.parquet
 
 cleaning:
-  truncated_lengths: [140]
+  truncated_lengths: [139, 140]
 
 generation:
   enabled: false

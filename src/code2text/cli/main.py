@@ -6,7 +6,6 @@ import signal
 import sys
 import traceback
 from importlib import import_module
-from importlib.util import find_spec
 from types import FrameType
 
 import typer
@@ -29,8 +28,7 @@ app = typer.Typer(
 )
 for panel, names in COMMANDS.items():
     for name in names:
-        if find_spec(f"code2text.cli.{name}"):  # TEMPORARY
-            app.command(name, rich_help_panel=panel)(import_module(f"code2text.cli.{name}").command)
+        app.command(name, rich_help_panel=panel)(import_module(f"code2text.cli.{name}").command)
 
 
 def _terminate(number: int, _: FrameType | None) -> None:

@@ -26,6 +26,7 @@ retext:
 align:
   enabled: true
   briefs: {per_code: 4}
+  llm_check_per_code: 4
 
 style:
   enabled: true

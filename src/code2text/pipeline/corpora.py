@@ -16,11 +16,7 @@ def corpus_names(config: Config) -> list[str]:
     """The corpora that this config makes."""
     from code2text.pipeline.declaration import PIPELINE  # which imports the steps that call this
 
-    return [
-        name
-        for name, step in STEP_OF_CORPUS.items()
-        if step in PIPELINE and PIPELINE[step].width(config)
-    ]
+    return [name for name, step in STEP_OF_CORPUS.items() if PIPELINE[step].width(config)]
 
 
 def read_corpora(results: Results) -> dict[str, "pl.DataFrame"]:

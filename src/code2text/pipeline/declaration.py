@@ -20,13 +20,7 @@ def in_order(declared: Iterable[Step]) -> dict[str, Step]:
     ordered: dict[str, Step] = {}
     ready: list[Step] = []
     while sorter.is_active():
-        for name in sorter.get_ready():
-            if name in by_name:
-                ready.append(by_name[name])
-            else:
-                sorter.done(name)  # TEMPORARY: a step that is not written yet
-        if not ready:
-            continue
+        ready += [by_name[name] for name in sorter.get_ready()]
         step = min(ready, key=lambda step: (get_args(Stage).index(step.stage), step.name))
         ready.remove(step)
         ordered[step.name] = step

@@ -27,7 +27,7 @@ class Ledger:
 
     def needs(self, step: Step) -> list[Step]:
         """The steps that it needs and that are on."""
-        needed = (self.pipeline[name] for name in step.needs if name in self.pipeline)
+        needed = (self.pipeline[name] for name in step.needs)
         return [need for need in needed if need.width(self.config)]
 
     def waits_for(self, step: Step) -> list[str]:

@@ -29,8 +29,6 @@ class Results:
         if self._readable is not None and step not in self._readable:
             # Reading it anyway would leave this step's result in place when that one changes.
             raise LookupError(f"add '{step}' to the needs of the step that reads it")
-        if step not in self._ledger.pipeline:
-            return []  # TEMPORARY: a step that is not written yet
         current = self._ledger.current(self._ledger.pipeline[step])
         return [manifest for manifest in current if manifest] if all(current) else []
 
