@@ -58,4 +58,10 @@ def test_titles_headings_and_model_names_raise_no_false_alarm():
 
 
 def test_small_counts_are_masked():
-    assert [mask_count(n, 5) for n in (0, 1, 4, 5, 1204)] == ["0", "<5", "<5", "5", "1,204"]
+    assert [mask_count(n, 5) for n in (0, 1, 4, 5, 1204)] == ["0", "<5", "<5", "5", "1,205"]
+
+
+def test_the_counts_shown_do_not_give_a_masked_one_by_subtraction():
+    # Both splits of 131 rows look the same, so the tail could hold 4 rows or 2.
+    shown = [[mask_count(n, 5) for n in zones] for zones in ((75, 52, 4), (77, 52, 2))]
+    assert shown[0] == shown[1] == ["75", "50", "<5"]

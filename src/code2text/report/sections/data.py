@@ -7,7 +7,7 @@ import polars as pl
 from code2text.audit.findings import findings
 from code2text.audit.result import Audit, LearningCurve
 from code2text.evaluation.zones import ZONES
-from code2text.release.masking import is_masked, mask_count
+from code2text.release.masking import mask_count, round_count
 from code2text.report.axes import Axis
 from code2text.report.blocks import Block, Bullets, Chart, Charts, Section, Table
 from code2text.report.charts import GREY, Line, Points, corpus_line, line_chart
@@ -24,7 +24,11 @@ def data_section(
     if curve:
         charts.append(_learning_curve(curve))
     blocks: list[Block] = [
-        Charts(charts, f"Real counts under {min_count} are masked, and drawn at {min_count}."),
+        Charts(
+            charts,
+            f"On this page, counts of real rows by code or zone are rounded to {min_count}. Smaller "
+            f"ones are masked, and drawn at {min_count}.",
+        ),
         _zones(zones, corpora, min_count),
     ]
     if audit:
@@ -35,7 +39,7 @@ def data_section(
 def _distribution(
     zones: pl.DataFrame, corpora: Mapping[str, pl.DataFrame], min_count: int, width: int
 ) -> Chart:
-    real = [min_count if is_masked(rows, min_count) else rows for rows in zones["rows"]]
+    real = [round_count(rows, min_count) for rows in zones["rows"]]
     lines = [Line("real rows", _by_rank(real), colour=GREY)]
     for name, corpus in corpora.items():
         lines.append(corpus_line(name, _by_rank(corpus["code"].unique_counts().to_list())))
