@@ -7,7 +7,7 @@ demo: .venv/installed
 	$(BIN)/code2text demo
 
 test: .venv/installed-test
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/installed-test
 	$(BIN)/ruff check

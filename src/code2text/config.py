@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 from pydantic import Field, ValidationError
 
-from code2text import store
+from code2text import stopwords, store
 from code2text.align.settings import AlignSettings
 from code2text.audit.settings import AuditSettings
 from code2text.classifier.settings import TrainSettings
@@ -64,6 +64,10 @@ class Config(Section):
     grid: GridSettings = Field(default_factory=GridSettings)
     sweep: SweepSettings = Field(default_factory=SweepSettings)
     release: ReleaseSettings = Field(default_factory=ReleaseSettings)
+
+    @property
+    def stop_words_in_use(self) -> list[str]:
+        return self.stop_words or stopwords.stop_words(self.language)
 
 
 def load_config(

@@ -28,7 +28,6 @@ def brief(task: Task) -> None:
     from code2text.align.sample import sample_real
     from code2text.generation.naive import generate
     from code2text.generation.plan import make_plan, quotas, shard_of
-    from code2text.stopwords import stop_words
 
     config, gates = task.config, load_gates(task)
     _guard(config)
@@ -45,7 +44,7 @@ def brief(task: Task) -> None:
     briefs = Briefs(
         gates.notice,
         sample_real(real, config.cleaning, config.seed),
-        config.stop_words or stop_words(config.language),
+        config.stop_words_in_use,
         config.align.support,
     )
     drafter = BriefDrafter(briefs, settings, config.language, config.seed)

@@ -17,7 +17,6 @@ def tokenise(task: Task) -> None:
 
     from code2text.classifier.wordpiece import WordPiece
     from code2text.evaluation.mixtures import real_sample
-    from code2text.stopwords import stop_words
 
     config = task.config
     notice = load_notice(task)
@@ -28,7 +27,7 @@ def tokenise(task: Task) -> None:
         tokenizer = WordPiece.fit(
             splits["train"]["text"],
             config.train.report.model_copy(update={"preprocess": mode}),
-            config.stop_words or stop_words(config.language),
+            config.stop_words_in_use,
         )
         task.write_files(_FOLDER[mode], tokenizer.to_files())
         for split, rows in splits.items():

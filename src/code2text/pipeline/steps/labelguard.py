@@ -23,7 +23,6 @@ def load_labelguard(results: Results) -> "LabelGuard":
 
 def run(task: Task) -> None:
     from code2text.labelguard.training import train_labelguard
-    from code2text.stopwords import stop_words
 
     config = task.config
     guard, analysis = train_labelguard(
@@ -31,7 +30,7 @@ def run(task: Task) -> None:
         task.read("gate", "corpus.parquet"),
         cached_encoder(task),
         config.labelguard,
-        config.stop_words or stop_words(config.language),
+        config.stop_words_in_use,
     )
     task.write_files("model", guard.to_files())
     task.write_json("labelguard.json", analysis)

@@ -30,7 +30,6 @@ def train(task: Task) -> None:
     from code2text.classifier.training import train_classifier
     from code2text.evaluation.sweep import SweepPlan, training_rows
     from code2text.evaluation.trials import score_trial
-    from code2text.stopwords import stop_words
 
     config = task.config
     notice = load_notice(task)
@@ -38,7 +37,7 @@ def train(task: Task) -> None:
     planned = SweepPlan(**task.read_json("sweep-plan", "plan.json"))
     held_out = read_held_out(task, "sweep-plan")
     settings = config.train.model_copy(update={"report": planned.model})
-    stops = config.stop_words or stop_words(config.language)
+    stops = config.stop_words_in_use
     # By size, so that dealing them out in turn gives shards of equal cost.
     sets = sorted(planned.sets, key=lambda found: found.real_rows + found.other_rows)
     trials = []

@@ -20,12 +20,11 @@ _SETTINGS = ("train", "evaluation", "language", "stop_words")
 def _train(task: Task, synthetic: "pl.DataFrame | None" = None) -> None:
     from code2text.classifier.training import train_classifier
     from code2text.evaluation.metrics import evaluate
-    from code2text.stopwords import stop_words
 
     config, notice = task.config, load_notice(task)
     kind = config.train.models[task.shard]
     real, val, test = (task.read("prepare", f"{name}.parquet") for name in ("train", "val", "test"))
-    stops = config.stop_words or stop_words(config.language)
+    stops = config.stop_words_in_use
     started = time.monotonic()
     model = train_classifier(
         kind, notice, real, val, synthetic, config.train, config.train.seed, stops
