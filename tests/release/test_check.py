@@ -22,6 +22,7 @@ def table(text, model="m"):
         ("corpus.parquet", table(LONG.upper())),
         ("corpus.parquet", table("ring 01 23 45 67 89")),
         ("corpus.parquet", table("rye loaves daily", model="Nail tech")),
+        ("corpus.parquet", table("rye loaves daily", model="someone@example.org")),
         ("corpus.csv", b'code,text\n01.11,"buns, by Zorblat"\n'),
         ("report.html", b"<table><tr><td>Nail&#32;tech</td></tr></table>"),
         ("report.html", b'<p title="asked of kowalczyk">ok</p>'),
@@ -30,7 +31,7 @@ def table(text, model="m"):
         ("datasheet.md", b"| 3 | nail tech |\n"),
         ("release.json", json.dumps({"counts": {"nail tech": 1}}).encode()),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_leak_in_any_file_is_refused_without_being_quoted(name, data):
     with pytest.raises(LeakError, match=name) as refusal:

@@ -5,6 +5,7 @@ the text has the length that was drawn for it.
 """
 
 import re
+from collections.abc import Callable
 from functools import cache
 from random import Random
 from string import capwords
@@ -24,7 +25,12 @@ from code2text.notice.model import Notice
 
 _MAX_TRIES = 12
 _NOT_WORDS = re.compile(r"[\s!-/:-@]+")  # spaces and common punctuation
-_CASES = {"upper": str.upper, "lower": str.lower, "title": capwords, "sentence": capitalise}
+_CASES: dict[str, Callable[[str], str]] = {
+    "upper": str.upper,
+    "lower": str.lower,
+    "title": capwords,
+    "sentence": capitalise,
+}
 
 
 class Composer:

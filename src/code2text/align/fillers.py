@@ -51,8 +51,8 @@ def _gaps(tokens: pl.DataFrame, function_words: Collection[str], support: int) -
     """What stands between two words of the real texts: a frequent filler, or null for nothing."""
     word, last = pl.col("word"), pl.col("last")
     # Where a form cut the text, nobody knows what came next.
-    following = pl.when(~last).then(word.shift(-1)).when(pl.col("cut").is_null())
-    following = following.then(pl.lit(BOUNDARY))
+    whole = pl.col("cut").is_null()
+    following = pl.when(~last).then(word.shift(-1)).when(whole).then(pl.lit(BOUNDARY))
     # "of" says too little about what may come before it, so the next word counts too.
     right = pl.when(word.is_in(list(function_words))).then(word + " " + following).otherwise(word)
     rows = tokens.with_columns(

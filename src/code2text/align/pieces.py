@@ -39,8 +39,8 @@ class Piece:
             places = list(run)
             own = slice(places[0], places[-1] + 1)
             if not is_mark:
-                columns = (self.tokens, self.words, self.ratios, self.rare)
-                yield Piece(self.draft, self.code, *(column[own] for column in columns))
+                columns = self.tokens[own], self.words[own], self.ratios[own], self.rare[own]
+                yield Piece(self.draft, self.code, *columns)
 
 
 class Pieces:

@@ -114,7 +114,7 @@ def select(
             voice=min(len(seen), VOICE),
             real=real,
             target=offered + trust * (real - offered),
-            gap=trust * (real - offered) / _ROUNDS,
+            gap=np.asarray(trust * (real - offered) / _ROUNDS, np.float32),
             taken=np.zeros(own.height, bool),
         )
         corpus_gap += pool.voice * (real - offered) / _ROUNDS

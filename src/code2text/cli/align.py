@@ -35,7 +35,7 @@ def command(
     settings = file_config(config, [*(overrides or ()), *given])
     check_output(out, notice, real, drafts)
     nomenclature = read_notice(notice, settings.notice)
-    sources = read_drafts(drafts, nomenclature, settings.real)
+    sources = read_drafts(drafts, nomenclature)
     coded = read_coded(real, nomenclature, settings.real)
     gates = build_file_gates(
         nomenclature, coded, settings.gates, settings.cleaning, settings.language

@@ -42,5 +42,7 @@ def command(
     typer.echo("\n".join(findings(audited.summary)))
     if out:
         store.make_private(out)
+        for name in ("doubtful_labels", "contested_labels"):  # a small file gives neither
+            store.remove(store.join(out, f"{name}.parquet"))
         store.write_files(out, audited.to_files())
         typer.echo(f"Details are in {out}; its Parquet files hold real text.")

@@ -31,7 +31,7 @@ def command(
     if rejected:
         check_output(rejected, notice, real, drafts, out)
     nomenclature = read_notice(notice, settings.notice)
-    candidates = read_drafts(drafts, nomenclature, settings.real)
+    candidates = read_drafts(drafts, nomenclature)
     coded = read_coded(real, nomenclature, settings.real)
     gates = build_file_gates(
         nomenclature, coded, settings.gates, settings.cleaning, settings.language

@@ -43,8 +43,11 @@ def command(
     from code2text.evaluation.zones import assign_zones
     from code2text.notice.read import read_notice
     from code2text.review.sheet import draw_sample, write_sheet
+    from code2text.tables.write import check_output
 
     settings = file_config(config, overrides)
+    if disagreements:
+        check_output(disagreements, notice, real, *sheets or ())
     nomenclature = read_notice(notice, settings.notice)
     if sheets and not corpus:
         _read_back(sheets, nomenclature, settings, out, disagreements)
@@ -56,7 +59,7 @@ def command(
         codes = read_coded(real, nomenclature, settings.real).rows["code"]
         zones = assign_zones(codes, nomenclature.leaves, settings.evaluation)
     # real.columns names the columns of the real file, which a synthetic corpus does not have.
-    layout = settings.real if corpus == real else settings.real.without_layout()
+    layout = settings.real if corpus == real else settings.real.for_corpus()
     sample = draw_sample(
         read_coded(corpus, nomenclature, layout).rows, zones, margin, expected, seed
     )
@@ -73,14 +76,12 @@ def _read_back(
     from code2text import store
     from code2text.review.sheet import read_sheet
     from code2text.review.statistics import summarise
-    from code2text.tables.write import check_output, write_table
+    from code2text.tables.write import write_table
 
     if len(set(sheets)) < len(sheets):
         raise InputError("a sheet is given twice: give one per reviewer")
     if out and not out.lower().endswith(".json"):
         raise InputError(f"{out}: the statistics' name must end in .json.")
-    if disputes:
-        check_output(disputes, *sheets)
     layout = settings.real.without_layout()
     review, disputed = summarise({uri: read_sheet(uri, notice, layout) for uri in sheets})
     if out:

@@ -35,7 +35,6 @@ def command(
     from code2text.classifier.scoreboard import scoreboard
     from code2text.classifier.training import train_classifier
     from code2text.corpus.read import read_coded
-    from code2text.corpus.settings import RealSettings
     from code2text.evaluation.metrics import evaluate
     from code2text.notice.read import read_notice
     from code2text.stopwords import stop_words
@@ -45,9 +44,8 @@ def command(
     nomenclature = read_notice(notice, settings.notice)
     rows = read_coded(real, nomenclature, settings.real).rows
     held_out = read_coded(val, nomenclature, settings.real).rows if val else None
-    # The names given for the real data's columns are not a corpus's.
-    unnamed = settings.real.model_copy(update={"columns": RealSettings(train=real).columns})
-    corpora = [read_coded(uri, nomenclature, unnamed).rows for uri in synthetic or ()]
+    layout = settings.real.for_corpus()
+    corpora = [read_coded(uri, nomenclature, layout).rows for uri in synthetic or ()]
     told = "language" in settings.model_fields_set
     stops = stop_words(settings.language) if told else likeliest_stop_words(rows["text"])
     classifier = train_classifier(

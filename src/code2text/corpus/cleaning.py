@@ -23,13 +23,17 @@ def clean(rows: pl.DataFrame, settings: CleaningSettings) -> tuple[pl.DataFrame,
     patterns = [text.str.contains(f"(?i){pattern}") for pattern in settings.drop_patterns]
     drop("dropped_by_pattern", pl.any_horizontal(pl.lit(False), *patterns))
 
-    stripped = text
-    for pattern in settings.strip_patterns:
-        stripped = stripped.str.replace_all(f"(?i){pattern}", "")
     before = rows["text"]
-    rows = rows.with_columns(stripped)
+    rows = rows.with_columns(text=strip(rows["text"], settings))
     counts["stripped"] = int((rows["text"] != before).sum())
     rows = rows.with_columns(text.str.strip_chars()).with_columns(folded=fold(text))
     drop("emptied", pl.col("folded") == "")
     drop("duplicates", ~pl.struct("code", "folded").is_first_distinct())
     return rows.drop("folded"), counts
+
+
+def strip(texts: pl.Series, settings: CleaningSettings) -> pl.Series:
+    """The cleaned form of every text, whether or not another rule drops it."""
+    for pattern in settings.strip_patterns:
+        texts = texts.str.replace_all(f"(?i){pattern}", "")
+    return texts

@@ -46,8 +46,12 @@ def prepare(settings: RealSettings, notice: Notice) -> RealData:
 
         splits |= split_rows(splits["train"], shares, settings.split)
     test_seal = seal(splits["test"])
-    if splits["test"].height == splits["train"].height and test_seal == seal(splits["train"]):
-        raise InputError("real.test holds the rows of real.train: leave it out to have one split.")
+    train = files["train"].rows.select("code", "text")
+    for name in sorted(files.keys() - {"train"}):
+        if files[name].rows.height == train.height and seal(files[name].rows) == seal(train):
+            raise InputError(
+                f"real.{name} holds the rows of real.train: leave it out to have one split."
+            )
     if settings.test_seal not in (None, test_seal):
         raise InputError(
             f"The test set has changed: its seal is {test_seal}, and real.test_seal is "

@@ -68,10 +68,10 @@ def read_coded(
     return coded
 
 
-def read_drafts(uri: str, notice: Notice, settings: RealSettings | None = None) -> pl.DataFrame:
+def read_drafts(uri: str, notice: Notice) -> pl.DataFrame:
     """Any generator's file, in the corpus schema. Bad rows stay in, for the gates to count."""
     columns = [Column("code", CODE_NAMES), Column("text", TEXT_NAMES)]
-    table = read_table(uri, settings and settings.without_layout(), columns)
+    table = read_table(uri, None, columns)
     found = _find_columns(table, columns, notice, uri, "keep only the codes and the texts")
     codes = table[found["code"]].cast(pl.String)
     defaults = {"method": "external", "model": "unknown", "prompt_version": "unknown", "round": 0}

@@ -78,6 +78,10 @@ class RealSettings(TableSettings):
         """For a file that is not the real data: its encoding, but not its sheet and columns."""
         return self.model_copy(update={"sheet": None, "columns": RealColumns()})
 
+    def for_corpus(self) -> Self:
+        """A corpus is UTF-8, as the product writes it: another encoding would garble it."""
+        return self.without_layout().model_copy(update={"encoding": "utf-8"})
+
 
 class CleaningSettings(Section):
     """Rules that shape the prompts' examples and LabelGuard's sample, never a classifier's rows."""

@@ -65,7 +65,7 @@ def _at_random(strata: pl.Series, families: Ids, shares: Mapping[str, float], se
     sides = np.zeros(families.max() + 1, np.int64)
     lacking = [0.0] * len(wanted)  # carried from stratum to stratum, so that rare codes share too
     for _, unit in units.group_by("stratum", maintain_order=True):
-        total = unit["size"].sum()
+        total = int(unit["size"].sum())
         lacking = [
             min(max(n, -1), 1) + share * total for n, share in zip(lacking, wanted, strict=True)
         ]

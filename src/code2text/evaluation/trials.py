@@ -90,8 +90,11 @@ def score_trial(
     probabilities: Mapping[str, Probabilities] | None = None,
 ) -> Trial:
     """Give `probabilities`, by split, to spare the model from tokenising the texts again."""
-    predicted = probabilities or dict.fromkeys(SPLITS, model.predict_proba)
-    val, test = (score(predicted[s], model.codes, held_out[s], notice, settings) for s in SPLITS)
+    ready = probabilities or {}
+    val, test = (
+        score(ready.get(split, model.predict_proba), model.codes, held_out[split], notice, settings)
+        for split in SPLITS
+    )
     epoch = model.training["best_epoch"]
     return Trial(name=name, seed=seed, best_epoch=epoch, seconds=seconds, val=val, test=test)
 

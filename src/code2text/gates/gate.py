@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from code2text.corpus.cleaning import clean
+from code2text.corpus.cleaning import strip
 from code2text.corpus.settings import CleaningSettings
 from code2text.gates.identifiers import identifier_checks
 from code2text.gates.index import RealIndex
@@ -160,8 +160,7 @@ def build_file_gates(
 ) -> Gates:
     """Gates against a whole file of real rows, those set aside for their code included."""
     rows = pl.concat(frame.select("code", "text") for frame in (coded.rows, coded.set_aside))
-    # Only stripping makes a text that the raw rows lack.
-    cleaned = clean(rows, cleaning)[0] if cleaning.strip_patterns else None
+    cleaned = rows.with_columns(text=strip(rows["text"], cleaning))
     return build_gates(notice, rows, settings, language, cleaned)
 
 

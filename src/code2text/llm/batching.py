@@ -38,7 +38,8 @@ class Batcher(Generic[Item, Result]):
 
     async def _drain(self) -> None:
         while self._waiting:
-            items, futures, load = [], [], 0
+            items: list[Item] = []
+            futures, load = [], 0
             while self._waiting and (not items or load + self._waiting[0][1] <= self._capacity):
                 item, size, future = self._waiting.popleft()
                 items.append(item)

@@ -16,6 +16,7 @@ from rapidfuzz import fuzz, process
 import code2text
 from code2text.errors import InputError
 from code2text.gates.gate import Gates
+from code2text.gates.identifiers import identifier_checks
 from code2text.gates.words import Words, fold_series
 from code2text.release.fields import read_fields
 from code2text.text import fold_texts
@@ -67,6 +68,10 @@ def check_release(
     corpus = corpus.unique("folded", keep="first", maintain_order=True)
     compared = corpus.gather_every(1 + corpus.height * len(folded_real) // _BRUTE_FORCE_PAIRS)
     _refuse(compared.filter(_near(compared["folded"], folded_real, gates.settings.similarity)))
+
+    # An outside generator fills the provenance columns as it likes.
+    email = identifier_checks(pl.col("text"), ())["email"]
+    _refuse(fields.filter(pl.col("where").str.contains(", column "), email))
 
     notice = gates.notice.frame
     cleared = pl.concat(

@@ -33,8 +33,9 @@ def read_csv(
         yield from _batches(chain(head, lines), delimiter, header, uri, batch_rows)
     except UnicodeError:
         raise InputError(
-            f"{uri}: the file's encoding is not {encoding}. Save it as 'CSV UTF-8', or give its "
-            "encoding (cp1252 from Windows, utf-16...) in notice.encoding or real.encoding."
+            f"{uri}: the file's encoding is not {encoding}. Save it as 'CSV UTF-8' or, for a "
+            "notice or real texts, give its encoding (cp1252 from Windows, utf-16...) in "
+            "notice.encoding or real.encoding."
         ) from None
 
 

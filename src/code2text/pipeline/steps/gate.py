@@ -19,9 +19,7 @@ def gate(task: Task) -> None:
     from code2text.corpus.read import read_drafts
 
     gates = load_gates(task)
-    outside = [
-        read_drafts(uri, gates.notice, task.config.real) for uri in task.config.generation.drafts
-    ]
+    outside = [read_drafts(uri, gates.notice) for uri in task.config.generation.drafts]
     _gate(task, gates, "generate", outside)
 
 
@@ -58,8 +56,7 @@ def _check(config: Config) -> list[str]:
         return []
     notice = configured_notice(config)
     return [
-        f"{uri}: {read_drafts(uri, notice, config.real).height:,} drafts"
-        for uri in config.generation.drafts
+        f"{uri}: {read_drafts(uri, notice).height:,} drafts" for uri in config.generation.drafts
     ]
 
 

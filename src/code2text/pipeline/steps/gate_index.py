@@ -17,8 +17,12 @@ def confidential_texts(task: Task) -> tuple["pl.Series", "pl.Series"]:
     """The raw training texts, those set aside for their code included, and the cleaned ones."""
     import polars as pl
 
-    raw = [task.read("prepare", f"{name}.parquet")["text"] for name in ("train", "set_aside")]
-    return pl.concat(raw), task.read("prepare", "examples.parquet")["text"]
+    from code2text.corpus.cleaning import strip
+
+    raw = pl.concat(
+        task.read("prepare", f"{name}.parquet")["text"] for name in ("train", "set_aside")
+    )
+    return raw, strip(raw, task.config.cleaning)
 
 
 def load_gates(task: Task) -> "Gates":
@@ -50,6 +54,7 @@ STEPS = [
         needs=("notice", "prepare"),
         settings=(
             "language",
+            "cleaning.strip_patterns",
             "gates.passage_words",
             "gates.whole_text_words",
             "gates.rare_below",

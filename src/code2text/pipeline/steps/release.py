@@ -49,8 +49,7 @@ def run(task: Task) -> None:
     report = task.read_bytes("report", "report.html") if task.ran("report") else None
     facts = _facts(task) | {"leaves": len(gates.notice.leaves), "has_report": bool(report)}
     files = build_files(corpus, facts, report)
-    provenance = corpus.select("method", "model", "prompt_version").unique().to_dicts()
-    labels = json_strings([config.run, config.model_dump(mode="json"), provenance])
+    labels = json_strings([config.run, config.model_dump(mode="json")])
     checked = check_release(files, pl.concat([raw, cleaned]), gates, labels)
 
     publish(config.store, config.run, files)
@@ -149,7 +148,7 @@ STEPS = [
         stage="release",
         run=run,
         needs=("notice", "prepare", "gate-index", "report", *CORPUS_STEPS, *_METRICS),
-        settings=("release", "gates"),
+        settings=("release", "gates", "cleaning.strip_patterns"),
         enabled=lambda config: bool(corpus_names(config)),
         per_run=True,
         check=_check,

@@ -26,8 +26,8 @@ def data_section(
     blocks: list[Block] = [
         Charts(
             charts,
-            f"On this page, counts of real rows by code or zone are rounded to {min_count}. Smaller "
-            f"ones are masked, and drawn at {min_count}.",
+            f"On this page, counts of real rows by code or zone are rounded to {min_count}. "
+            f"Smaller ones are masked, and drawn at {min_count}.",
         ),
         _zones(zones, corpora, min_count),
     ]
