@@ -43,7 +43,7 @@ def _workflow(name: str, steps: Sequence[Step], containers: list[Container]) -> 
             Parameter(name="config", value=EXAMPLE_CONFIG, description="An s3:// URI or a path."),
             Parameter(name="set", value="", description="Overrides, such as: run=trial seed=3"),
         ],
-        templates=[DAG(name="pipeline", tasks=tasks, fail_fast=False), *containers],
+        templates=[DAG(name="pipeline", tasks=[*tasks], fail_fast=False), *containers],
         service_account_name="code2text",
         security_context=m.PodSecurityContext(
             run_as_non_root=True,
