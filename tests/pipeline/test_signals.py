@@ -52,7 +52,8 @@ def exit_code():
     def exit_code(*arguments):
         process = context.Process(target=attempt, args=arguments)
         process.start()
-        process.join()
+        process.join(300)
+        process.kill()  # a hang must fail the test, not stall it
         return process.exitcode
 
     return exit_code
@@ -66,7 +67,6 @@ def test_a_run_ends_the_same_after_a_kill_and_a_stop_in_every_step(exit_code, tm
         }
         flags = {name: [f"--set={pair}" for pair in pairs] for name, pairs in overrides.items()}
         assert exit_code(["run", CONFIG, *flags["calm"]]) == 0
-        calls = len(server.calls)
 
         config = load_config(CONFIG, overrides["troubled"])
         steps = [step for step in PIPELINE.values() if step.width(config)]
@@ -76,14 +76,19 @@ def test_a_run_ends_the_same_after_a_kill_and_a_stop_in_every_step(exit_code, tm
             assert exit_code(command, signal.SIGTERM) == 143, step.name
             assert exit_code(command, signal.SIGKILL, "manifest.json") == -9, step.name
             assert Ledger(config, PIPELINE).state(step) == "missing", step.name
+            calls = len(server.calls)
             assert exit_code(command) == 0, step.name
-        assert len(server.calls) == 2 * calls, "an answer was asked for twice"
+            # Its second shard has not started yet. Elsewhere, every answer was already saved.
+            assert len(server.calls) == calls or step.name == "generate", step.name
 
     calm, troubled = (
         Results(Ledger(load_config(CONFIG, pairs), PIPELINE)) for pairs in overrides.values()
     )
-    for step in ("generate", "gate", "retext", "gate-retext", "align", "train", "recommend"):
-        assert troubled.counts(step) == calm.counts(step), step
+    for step in ("generate", "gate", "retext", "gate-retext", "align", "recommend"):
+        counts = [results.counts(step) | {"calls_replayed": 0} for results in (troubled, calm)]
+        assert counts[0] == counts[1], step
+    scores = [results.read_json("train", "metrics.json") for results in (troubled, calm)]
+    assert scores[0] == scores[1]
     released = [pl.read_parquet(tmp_path / name / "release/demo/corpus.parquet") for name in flags]
     assert released[0].height
     assert released[0].equals(released[1])

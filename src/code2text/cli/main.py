@@ -4,6 +4,7 @@ import logging
 import os
 import signal
 import sys
+import threading
 import traceback
 from importlib import import_module
 from types import FrameType
@@ -13,6 +14,7 @@ import typer
 from code2text.errors import Code2TextError
 from code2text.telemetry import switch_off_telemetry
 
+_SECONDS_TO_STOP = 10
 COMMANDS = {
     "Start": ("demo", "init", "check", "preview"),
     "Pipeline": ("run", "step", "status", "shards"),
@@ -32,7 +34,11 @@ for panel, names in COMMANDS.items():
 
 
 def _terminate(number: int, _: FrameType | None) -> None:
-    # Unwinding frees the shard's lease and removes partial files.
+    # Unwinding frees the shard's lease and removes partial files. But an exception at an
+    # arbitrary point can leave a thread that never ends, hence the deadline.
+    deadline = threading.Timer(_SECONDS_TO_STOP, os._exit, [128 + number])
+    deadline.daemon = True
+    deadline.start()
     raise SystemExit(128 + number)
 
 
