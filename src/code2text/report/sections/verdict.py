@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 
 from code2text.evaluation.recommendation import SweepResult
+from code2text.release.masking import mask_count
 from code2text.report.blocks import Block, Card, Cards, Section
 from code2text.report.figures import GROUPS, gain_tone, percent, points, points_range, shown_groups
 from code2text.report.sections.classifier import Trained, group_scores
@@ -116,7 +117,8 @@ def _trained_gains(real: Trained, both: Trained, min_count: int) -> list[Block]:
     for group, label in GROUPS.items():
         before, after = (group_scores(one.test, group, min_count) for one in (real, both))
         if before and after:
-            note = f"{percent(before.top1)} → {percent(after.top1)}\non {after.rows:,} rows"
+            rows = mask_count(after.rows, min_count)
+            note = f"{percent(before.top1)} → {percent(after.top1)}\non {rows} rows"
             cards.append(Card(label, f"{points(after.top1 - before.top1)} points", note))
     title = f"Test top-1 gained by {both.model_name} with the whole corpus, in one training"
     return [Cards(cards, title)] if cards else []
