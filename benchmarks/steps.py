@@ -106,7 +106,7 @@ def main():
                 calls[step.name] = ["step", step.name, path, *flags]
         calls |= {"status": ["status", path, *flags], "run, all done": ["run", path, *flags]}
         print(
-            "| Call | Seconds | Of which start-up | CPU seconds | Peak GB |\n|---|--:|--:|--:|--:|"
+            "| Call | Seconds | Outside the step | CPU seconds | Peak GB |\n|---|--:|--:|--:|--:|"
         )
         for name, arguments in calls.items():
             seconds, cpu, peak = measure(*arguments)
